@@ -1,0 +1,73 @@
+"""Turn sources into one table of posts."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from hslib.corpora import practice, supplied
+from hslib.corpora.cleaning import clean
+from hslib.corpora.files import corpus_files
+from hslib.corpora.sources import SOURCES, Source
+from hslib.corpora.splits import stratified_split
+from hslib.digests import digest, file_digest, module_digest
+from hslib.downloads import fetch
+from hslib.errors import HslibError, unknown
+from hslib.languages import checked_languages
+from hslib.paths import cache_dir, replacing
+
+CORPORA = ("real", "practice")
+COLUMNS = ["post_id", "source", "language", "split", "label", "text", "raw_text"]
+
+
+def load_posts(languages: str | Iterable[str] | None = None, corpus: str = "real") -> pd.DataFrame:
+    """Load one row per post, with the columns in `COLUMNS`. Label 1 is hate.
+
+    The real corpora are fetched on first use, and include any that the user has supplied.
+    """
+    if corpus not in CORPORA:
+        raise HslibError(unknown("corpus", corpus, CORPORA))
+    tables = []
+    for language in checked_languages(languages):
+        if corpus == "practice":
+            found = practice.read_sources(language)
+        else:
+            tables += [_load(source) for source in SOURCES if source.language == language]
+            found = supplied.read_sources(language)
+        tables += [as_posts(rows, name, language) for name, rows in found.items()]
+    return pd.concat(tables, ignore_index=True)
+
+
+def as_posts(
+    rows: pd.DataFrame, source: str, language: str, unescape: Callable[[str], str] = str
+) -> pd.DataFrame:
+    """Give rows of `raw_text` and `label` ids, cleaned text and, if they lack one, a split."""
+    return rows.assign(
+        post_id=[f"{source}:{position}" for position in rows.index],
+        source=source,
+        language=language,
+        split=rows["split"] if "split" in rows else stratified_split(rows["label"]),
+        text=[clean(unescape(text)) for text in rows["raw_text"]],
+    )[COLUMNS]
+
+
+def fetched(name: str) -> Path:
+    return fetch(corpus_files()[name])
+
+
+def _load(source: Source) -> pd.DataFrame:
+    files = [fetched(name) for name in source.files]
+    splits = {part: fetched(name) for part, name in source.split_files.items()}
+    key = digest(module_digest(__name__), [file_digest(f) for f in [*files, *splits.values()]])
+    cached = cache_dir("posts") / f"{source.name}-{key}.parquet"
+    try:
+        return pd.read_parquet(cached, page_checksum_verification=True)
+    except (OSError, ValueError):  # absent or damaged
+        rows = source.read(*files)
+    if splits:
+        parts = [pd.Series(part, index=pd.read_csv(path)["id"]) for part, path in splits.items()]
+        rows["split"] = pd.concat(parts)
+    posts = as_posts(rows, source.name, source.language, source.unescape)
+    with replacing(cached) as scratch:
+        posts.to_parquet(scratch, index=False, write_page_checksum=True)
+    return posts

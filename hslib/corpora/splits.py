@@ -1,0 +1,37 @@
+"""Stratified splits and samples. Both use NumPy's frozen generator, so they never drift."""
+
+import numpy as np
+import pandas as pd
+
+from hslib.errors import HslibError
+
+SPLIT_SEED = 2020
+
+
+def stratified_split(labels: pd.Series, val: float = 0.1, test: float = 0.2) -> pd.Series:
+    """Assign each row to `train`, `val` or `test`, keeping the classes' shares."""
+    split = pd.Series("train", index=labels.index)
+    for rows in _shuffled_classes(labels, SPLIT_SEED):
+        n_test, n_held_out = round(test * len(rows)), round((test + val) * len(rows))
+        split.iloc[rows[:n_test]] = "test"
+        split.iloc[rows[n_test:n_held_out]] = "val"
+    return split
+
+
+def stratified_sample(posts: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
+    """Draw `size` posts with the same hate share as `posts`, and at least one of each class.
+
+    For one seed, each sample contains all smaller ones.
+    """
+    if not 2 <= size <= len(posts):
+        raise HslibError(f"Cannot draw {size} posts from {len(posts)}: ask for 2 to {len(posts)}.")
+    normal, hateful = _shuffled_classes(posts["label"], seed)
+    if not len(normal) or not len(hateful):
+        raise HslibError("A stratified sample needs posts of both classes.")
+    n_hateful = min(max(round(size * len(hateful) / len(posts)), 1), size - 1)
+    return posts.iloc[np.sort(np.r_[normal[: size - n_hateful], hateful[:n_hateful]])]
+
+
+def _shuffled_classes(labels: pd.Series, seed: int) -> list[np.ndarray]:
+    random = np.random.RandomState(seed)
+    return [random.permutation(np.flatnonzero(labels == label)) for label in (0, 1)]

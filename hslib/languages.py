@@ -1,0 +1,31 @@
+"""The nine languages of Aluru et al."""
+
+from collections.abc import Iterable
+
+from hslib.errors import HslibError, unknown
+
+LANGUAGES = {
+    "ar": "Arabic",
+    "en": "English",
+    "de": "German",
+    "id": "Indonesian",
+    "it": "Italian",
+    "pl": "Polish",
+    "pt": "Portuguese",
+    "es": "Spanish",
+    "fr": "French",
+}
+
+# Only these are tested on the very rows the paper used, so only these compare directly.
+PAPER_TEST_LANGUAGES = ("ar", "id", "pl", "pt", "fr")
+
+
+def checked_languages(codes: str | Iterable[str] | None) -> list[str]:
+    """Return the codes as a list, all nine for `None`; refuse any other code."""
+    if codes is None:
+        return list(LANGUAGES)
+    codes = [codes] if isinstance(codes, str) else list(dict.fromkeys(codes))
+    for code in codes:
+        if code not in LANGUAGES:
+            raise HslibError(unknown("language", code, LANGUAGES))
+    return codes

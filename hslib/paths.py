@@ -1,0 +1,63 @@
+"""Where things live, and how they are written."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+
+
+def project_root() -> Path:
+    """The nearest folder with `params/` and `notebooks/`, or else the working directory."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if (folder / "params").is_dir() and (folder / "notebooks").is_dir():
+            return folder
+    return here
+
+
+def bundled(name: str) -> Path:
+    """hslib's own copy of a top-level folder: inside a wheel, or beside a checkout's package."""
+    in_wheel = PACKAGE / "bundled"
+    return (in_wheel if in_wheel.is_dir() else PACKAGE.parent) / name
+
+
+def data_dir() -> Path:
+    return _folder_from("HSLIB_DATA") or project_root() / "data"
+
+
+def outputs_dir() -> Path:
+    return _folder_from("HSLIB_OUTPUTS") or project_root() / "outputs"
+
+
+def mirror_dir() -> Path | None:
+    return _folder_from("HSLIB_MIRROR")
+
+
+def cache_dir(kind: str) -> Path:
+    folder = data_dir() / "cache" / kind
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _folder_from(variable: str) -> Path | None:
+    # Relative to the project, so that a notebook and a command mean the same folder.
+    value = os.environ.get(variable)
+    return (project_root() / Path(value).expanduser()).resolve() if value else None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` on success, so no reader sees half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        scratch.unlink(missing_ok=True)
