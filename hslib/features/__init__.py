@@ -1,0 +1,1 @@
+"""Text in, vectors and translations out; each computed once and cached by content."""

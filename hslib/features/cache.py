@@ -1,0 +1,107 @@
+"""A per-text cache on disk that survives interruption, damage and concurrent use."""
+
+import hashlib
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from filelock import FileLock
+from tqdm.auto import tqdm
+
+from hslib.paths import cache_dir
+
+CHUNK = 512  # texts per commit: the most an interruption can cost
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+T = TypeVar("T")
+
+_saved_seconds = 0.0
+
+
+def cold_clock() -> float:
+    """CPU seconds so far, counting cached values at the average cost of computing them."""
+    return time.process_time() + _saved_seconds
+
+
+def cached(
+    name: str,
+    texts: Sequence[str],
+    compute: Callable[[list[str]], Iterable[bytes]],
+    *,
+    label: str,
+    chunk: int = CHUNK,
+) -> list[bytes]:
+    """Return one value per text, calling `compute` only on texts it has never seen.
+
+    `name` must fingerprint everything but the text that decides the value.
+    """
+    global _saved_seconds
+    path = cache_dir("features") / f"{name}.sqlite"
+    keys = {text: hashlib.sha256(text.encode(errors="replace")).digest()[:16] for text in texts}
+    values, seconds_each = _transaction(path, _read, list(keys.values()))
+    _saved_seconds += len(values) * seconds_each
+    # Neighbours in length share a chunk, so its batches need little padding.
+    missing = sorted((text for text, key in keys.items() if key not in values), key=len)
+    with tqdm(total=len(missing), desc=label, unit="post", disable=len(missing) < 64) as bar:
+        for start in range(0, len(missing), chunk):
+            batch = missing[start : start + chunk]
+            started = time.process_time()
+            fresh = dict(zip([keys[text] for text in batch], compute(batch), strict=True))
+            _transaction(path, _write, fresh, time.process_time() - started)
+            values |= fresh
+            bar.update(len(batch))
+    return [values[keys[text]] for text in texts]
+
+
+def cached_vectors(
+    name: str, texts: Sequence[str], compute: Callable[[list[str]], np.ndarray], *, label: str
+) -> np.ndarray:
+    def as_bytes(batch: list[str]) -> list[bytes]:
+        return [vector.tobytes() for vector in compute(batch).astype("<f4")]
+
+    values = cached(name, texts or [""], as_bytes, label=label)
+    vectors = np.frombuffer(bytearray().join(values), dtype="<f4").reshape(len(values), -1)
+    return vectors[: len(texts)]  # no texts give no rows, but the right width
+
+
+def _read(database: sqlite3.Connection, keys: list[bytes]) -> tuple[dict[bytes, bytes], float]:
+    """The sound entries among `keys`, and the average CPU seconds that an entry took."""
+    values = {}
+    for start in range(0, len(keys), CHUNK):
+        batch = keys[start : start + CHUNK]
+        marks = ",".join("?" * len(batch))
+        query = f"SELECT key, CAST(value AS BLOB), crc FROM entries WHERE key IN ({marks})"
+        for key, value, crc in database.execute(query, batch):
+            if value is not None and zlib.crc32(key + value) == crc:
+                values[key] = value
+    [(seconds_each,)] = database.execute("SELECT SUM(seconds) / SUM(texts) FROM effort")
+    return values, seconds_each or 0.0
+
+
+def _write(database: sqlite3.Connection, values: dict[bytes, bytes], seconds: float) -> None:
+    rows = [(key, value, zlib.crc32(key + value)) for key, value in values.items()]
+    database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+    database.execute("INSERT INTO effort VALUES (?, ?)", (len(rows), seconds))
+
+
+def _transaction(path: Path, work: Callable[..., T], *arguments: object) -> T:
+    """Call `work(database, *arguments)`. A damaged file is dropped, to be filled again."""
+
+    def attempt() -> T:
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute("CREATE TABLE IF NOT EXISTS entries (key PRIMARY KEY, value, crc)")
+            database.execute("CREATE TABLE IF NOT EXISTS effort (texts, seconds)")
+            return work(database, *arguments)
+
+    with FileLock(path.with_suffix(".lock")):
+        try:
+            return attempt()
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF not in _DAMAGE:
+                raise
+        path.unlink()
+        return attempt()

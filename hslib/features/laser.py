@@ -1,0 +1,76 @@
+"""LASER sentence vectors, through laserembeddings."""
+
+import importlib.util
+import re
+import zipfile
+from collections.abc import Iterable
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hslib.digests import digest, file_digest
+from hslib.downloads import RemoteFile, fetch
+from hslib.errors import UnavailableError
+from hslib.features.cache import cached_vectors
+from hslib.features.devices import device
+from hslib.features.sentences import checked_texts
+from hslib.languages import checked_languages
+
+
+def _is_count_list(path: Path) -> bool:
+    with path.open("rb") as file:
+        return re.fullmatch(rb"[^ ]+( [^ ]+)? \d+\s*", file.readline(1000)) is not None
+
+
+def _is_checkpoint(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(1) == b"\x80" or zipfile.is_zipfile(path)  # torch's old or new format
+
+
+# No checksums are published for these, so only their form is checked.
+LASER_FILES = tuple(
+    RemoteFile(f"laser/{name}", f"https://dl.fbaipublicfiles.com/laser/models/{name}", is_valid=ok)
+    for name, ok in [
+        ("93langs.fcodes", _is_count_list),
+        ("93langs.fvocab", _is_count_list),
+        ("bilstm.93langs.2018-12-26.pt", _is_checkpoint),
+    ]
+)
+
+
+def laser_fingerprint() -> str:
+    if importlib.util.find_spec("laserembeddings") is None:
+        raise UnavailableError("LASER needs `pip install --no-deps laserembeddings==1.1.2`.")
+    return digest([file_digest(fetch(file)) for file in LASER_FILES])
+
+
+def embed_laser(texts: Iterable[str], language: str) -> np.ndarray:
+    """Return one unscaled vector per text. The language only selects the tokeniser."""
+    checked_languages(language)  # laserembeddings would accept any code
+    weights = laser_fingerprint()
+    encode = partial(_encode, weights=weights, language=language)
+    return cached_vectors(
+        f"laser-{language}-{weights}", checked_texts(texts), encode, label="LASER"
+    )
+
+
+def _encode(texts: list[str], weights: str, language: str) -> np.ndarray:
+    import torch
+
+    with torch.no_grad():
+        return np.asarray(_laser(weights).embed_sentences(texts, lang=language))
+
+
+@lru_cache(maxsize=1)
+def _laser(_weights: str) -> Any:
+    from laserembeddings import Laser
+
+    paths = [str(fetch(file)) for file in LASER_FILES]
+    try:  # it calls `torch.load`, which since torch 2.6 refuses anything but plain weights
+        return Laser(*paths, embedding_options={"cpu": device() != "cuda"})
+    except Exception as error:
+        raise UnavailableError(
+            f"The LASER files do not load ({type(error).__name__}). Delete them and fetch again."
+        ) from error

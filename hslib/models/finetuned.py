@@ -1,0 +1,90 @@
+"""Full fine-tuning of a pretrained encoder: mBERT as published, or any other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, ClassVar
+
+import pandas as pd
+from filelock import FileLock
+from pydantic import PositiveFloat, PositiveInt
+
+from hslib.digests import class_digest, digest, table_digest
+from hslib.features import pretrained
+from hslib.features.sentences import release_encoder
+from hslib.models.base import Candidate, ClassWeight, Grid, TextClassifier, Training
+from hslib.paths import cache_dir, replacing
+
+STAGE_ONE_SEED = 2018
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class FineTuned(TextClassifier):
+    """Given other languages' posts, it learns from those first and then from the target's."""
+
+    encoder: str = pretrained.MBERT
+    rates: Grid = (5e-5, 2e-5, 3e-5)
+    epochs: PositiveInt = 5
+    batch_size: PositiveInt = 16
+    max_tokens: PositiveInt = 128
+    class_weight: ClassWeight = None
+    stage_one_rate: PositiveFloat = 3e-5
+    stage_one_epochs: PositiveInt = 3
+
+    identity: ClassVar[tuple[str, ...]] = ("encoder",)
+    search = ("rates", "epochs", "stage_one_epochs")
+
+    def features(self, posts: pd.DataFrame) -> list[list[int]]:
+        tokenizer = pretrained.load_tokenizer(self.encoder)
+        encoded = tokenizer(posts["text"].tolist(), truncation=True, max_length=self.max_tokens)
+        return list(encoded["input_ids"])
+
+    def fingerprint(self, languages: Sequence[str]) -> object:
+        return pretrained.revision(self.encoder)
+
+    def candidates(self, training: Training) -> Iterator[Candidate]:
+        from hslib.models.networks.training import predictor
+        from hslib.models.networks.transformer import TransformerClassifier
+
+        release_encoder()  # a laptop has no room for both
+        start = pretrained.model_folder(self.encoder)
+        if training.others is not None:
+            start = self._stage_one(start, training.others)
+        if training.posts.empty:
+            yield Candidate({}, predictor(TransformerClassifier(start, [])))
+            return
+        for rate in training.options(self.rates):
+            yield from self._tune(start, training.posts, rate, self.epochs, self.random_state)[1]
+
+    def _tune(
+        self, start: Path, posts: pd.DataFrame, rate: float, epochs: int, seed: int
+    ) -> tuple[Any, Iterator[Candidate]]:
+        import torch
+
+        from hslib.models.networks.training import Recipe, train
+        from hslib.models.networks.transformer import TransformerClassifier
+
+        ids = self.features(posts)
+        torch.manual_seed(seed)
+        network = TransformerClassifier(start, chain.from_iterable(ids))
+        recipe = Recipe(rate, epochs, self.batch_size, self.class_weight, seed, gentle=True)
+        return network, train(network, ids, posts["label"].to_numpy(), recipe)
+
+    def _stage_one(self, start: Path, others: pd.DataFrame) -> Path:
+        """Train on the other languages once; every size, seed and process starts from that."""
+        schedule = (self.stage_one_rate, self.stage_one_epochs, STAGE_ONE_SEED)
+        key = digest(
+            class_digest(type(self)),
+            self.fingerprint(sorted(set(others["language"]))),
+            table_digest(others),
+            [*schedule, self.batch_size, self.max_tokens, self.class_weight],
+        )
+        folder = cache_dir("stage_one") / key
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():
+                network, epochs = self._tune(start, others, *schedule)
+                list(epochs)
+                with replacing(folder) as scratch:
+                    network.save(scratch)
+        return folder

@@ -1,0 +1,59 @@
+"""Logistic regression on TF-IDF character n-grams: the baseline that neither paper ran."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
+
+from hslib.features.ngrams import BUCKETS, ngram_counts
+from hslib.models.base import Candidate, ClassWeight, Grid, TextClassifier, Training
+
+RARE_BELOW = 2  # posts that an n-gram must occur in, once there are MANY_POSTS
+MANY_POSTS = 500
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class NgramLogistic(TextClassifier):
+    C: Grid = (0.1, 1.0, 100.0, 10.0)
+    class_weight: ClassWeight = "balanced"
+
+    deterministic = True
+    search = ("C",)
+
+    def features(self, posts: pd.DataFrame) -> sparse.csr_matrix:
+        return ngram_counts(posts["text"].tolist())
+
+    def candidates(self, training: Training) -> Iterator[Candidate]:
+        parts = [part for part in (training.others, training.posts) if part is not None]
+        counts = sparse.vstack([self.features(part) for part in parts], format="csr")
+        least = RARE_BELOW if counts.shape[0] >= MANY_POSTS else 1
+        columns = np.flatnonzero(np.bincount(counts.indices, minlength=BUCKETS) >= least)
+        tfidf = TfidfTransformer(sublinear_tf=True)
+        vectors = tfidf.fit_transform(counts[:, columns])
+        labels = training.pooled()["label"]
+        for c in training.options(self.C):
+            # The dual suits far more n-grams than posts; 0.1 is liblinear's own tolerance for it.
+            head = LogisticRegression(
+                C=c,
+                class_weight=self.class_weight,
+                solver="liblinear",
+                dual=True,
+                tol=0.1,
+                max_iter=1000,
+                random_state=0,
+            ).fit(vectors, labels)
+            yield Candidate({"C": c}, partial(_hate_probability, columns, tfidf, head))
+
+
+def _hate_probability(
+    columns: np.ndarray,
+    tfidf: TfidfTransformer,
+    head: LogisticRegression,
+    counts: sparse.csr_matrix,
+) -> np.ndarray:
+    return np.asarray(head.predict_proba(tfidf.transform(counts[:, columns]))[:, 1])
