@@ -1,0 +1,53 @@
+"""Multilingual hate speech detection: two papers reproduced and questioned."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hslib.analysis.catalogue import recommend
+    from hslib.analysis.report import Report
+    from hslib.corpora.cleaning import clean
+    from hslib.corpora.loading import load_posts
+    from hslib.corpora.splits import stratified_sample
+    from hslib.errors import HslibError
+    from hslib.features.sentences import embed
+    from hslib.models.registry import make_model, register_model
+    from hslib.study import Study
+
+__version__ = "0.1.0"
+__all__ = [
+    "HslibError",
+    "Report",
+    "Study",
+    "clean",
+    "embed",
+    "load_posts",
+    "make_model",
+    "recommend",
+    "register_model",
+    "stratified_sample",
+]
+
+# Each name is imported on first use, so that `import hslib` loads neither torch nor pandas.
+_HOMES = {
+    "HslibError": "errors",
+    "Report": "analysis.report",
+    "Study": "study",
+    "clean": "corpora.cleaning",
+    "embed": "features.sentences",
+    "load_posts": "corpora.loading",
+    "make_model": "models.registry",
+    "recommend": "analysis.catalogue",
+    "register_model": "models.registry",
+    "stratified_sample": "corpora.splits",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hslib' has no attribute {name!r}")
+    return getattr(import_module(f"hslib.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

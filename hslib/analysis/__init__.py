@@ -1,0 +1,1 @@
+"""Stored runs in, tables and figures out."""

@@ -1,0 +1,113 @@
+"""The second paper's tables, its source confound and its error analysis, from stored runs."""
+
+import pandas as pd
+import regex
+
+from hslib import metrics
+from hslib.analysis.published import published
+from hslib.analysis.scores import full_names, some, summarise, with_interval
+from hslib.store import Store
+
+POSTS_TABLE = "english_french_posts"
+SOURCE_ONLY = "source only"
+# English and French, then the practice corpus's invented names. Neutral words only.
+TRAITS = {
+    "question": r"\?",
+    "exclamation": r"!",
+    "conditional": r"\b(if|unless|si|s['’]ils?)\b",
+    "numeral": r"\d",
+    "ellipsis": r"\.\.\.|…",
+    "under 10 words": r"^\S*(\s+\S+){0,8}$",
+    "over 20 words": r"^\S+(\s+\S+){20}",
+    "group term": r"\b(arab|jew|jui[fv]|muslim|musulman|islam|black|noir|afric|migrant|immigr"
+    r"|refugee|réfugi|women|femmes|gay|velmar|drossan|quenish|tarvik)",
+    "political term": r"\b(gauch|leftis|liberal|conservat|democrat|republican|communis|socialis"
+    r"|f[eé]minis|fascis|droite|[eé]lection|government|gouvernement|council|conseil)",
+}
+
+
+def post_traits(posts: pd.DataFrame) -> pd.DataFrame:
+    """Each post's id, source type and traits (1 or 0), without its text."""
+    traits = {
+        name: [int(bool(regex.search(pattern, text))) for text in posts["text"]]
+        for name, pattern in TRAITS.items()
+    }
+    return posts[["post_id", "all_hate_source"]].astype({"all_hate_source": int}).assign(**traits)
+
+
+def direction(rows: pd.DataFrame) -> pd.Series:
+    source, target = (
+        rows[side].astype("str").str.upper() for side in ("train_language", "language")
+    )
+    return source + "→" + target
+
+
+def best_variants(results: pd.DataFrame) -> pd.DataFrame:
+    """For each model, rule and direction, the setting with the best validation score."""
+    cells = summarise(results, "crosslingual")
+    groups = cells.groupby(["model", "label_rule", "train_language", "language"], sort=False)
+    return cells.loc[groups["val_macro_f1"].idxmax()]
+
+
+def paper_table(results: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """The paper's Tables I and III (`macro_f1`) or II and IV (`weighted_f1`), beside ours."""
+    cells = summarise(results, "crosslingual")
+    ours = pd.concat([cells, best_variants(results).assign(variant="best")])
+    ours["score"] = (
+        with_interval(ours) if metric == "macro_f1" else ours[metric].map("{:.3f}".format)
+    )
+    keys = ["model", "train_language", "language", "variant"]
+    by_rule = ours.pivot(index=keys, columns="label_rule", values="score").add_suffix(" rule")
+    table = published("tita_scores").join(by_rule, on=keys).fillna("not run")
+    table = table.assign(direction=direction(table), paper=table[metric].map("{:.2f}".format))
+    paper = ["paper"] if cells["corpus"].iloc[0] == "real" else []
+    return table[["direction", "model", "variant", *paper, *by_rule.columns]]
+
+
+def confound(store: Store) -> pd.DataFrame:
+    """Macro-F1 on all test posts and on the mixed source alone, with a rule that reads no text."""
+    predictions = _predictions(store)
+    cell = ["label_rule", "direction"]
+    posts = predictions.drop_duplicates([*cell, "post_id"])
+    blind = posts.assign(model=SOURCE_ONLY, seed=0, predicted=posts["all_hate_source"])
+    everyone = pd.concat([predictions, blind])
+    scopes = {"both sources": everyone, "mixed source": everyone[everyone["all_hate_source"] == 0]}
+    rows = []
+    for scope, scoped in scopes.items():
+        for name, runs in scoped.groupby([*cell, "model"], sort=False):
+            counts = [
+                metrics.confusion(r["label"], r["predicted"]) for _, r in runs.groupby("seed")
+            ]
+            score = metrics.macro_f1(counts).mean()
+            rows.append((*name, scope, counts[0].sum(), score, *metrics.interval(counts)))
+    return pd.DataFrame(
+        rows, columns=[*cell, "model", "scope", "n_test", "macro_f1", "low", "high"]
+    )
+
+
+def error_rates(store: Store) -> pd.DataFrame:
+    """EN→FR, strict rule: each model's share of errors among the posts with each trait."""
+    where = {"train_language": "en", "language": "fr", "label_rule": "strict"}
+    predictions = some(store.predictions(scenario="crosslingual", **where))
+    predictions = _with_traits(predictions, store).assign(**{"all posts": 1})
+    predictions["wrong"] = predictions["label"] != predictions["predicted"]
+    predictions["name"] = full_names(predictions)
+    rows = []
+    for trait in ["all posts", *TRAITS]:
+        having = predictions[predictions[trait] == 1]
+        posts = having.drop_duplicates("post_id")
+        for name, rate in having.groupby("name", sort=False)["wrong"].mean().items():
+            rows.append((trait, len(posts), posts["label"].mean(), name, rate))
+    return pd.DataFrame(rows, columns=["trait", "posts", "hate_share", "model", "error_rate"])
+
+
+def _predictions(store: Store) -> pd.DataFrame:
+    keys = ["model", "variant", "label_rule", "train_language", "language"]
+    chosen = best_variants(store.results())[keys]
+    rows = _with_traits(store.predictions(scenario="crosslingual"), store).merge(chosen)
+    return rows.assign(direction=direction(rows))
+
+
+def _with_traits(predictions: pd.DataFrame, store: Store) -> pd.DataFrame:
+    text = dict.fromkeys(predictions.select_dtypes("category").columns, "str")
+    return predictions.astype(text).merge(store.table(POSTS_TABLE), on="post_id")

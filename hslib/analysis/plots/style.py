@@ -1,0 +1,103 @@
+"""One look for all figures, in colour-blind-safe colours (Okabe and Ito; Paul Tol)."""
+
+import io
+import math
+import textwrap
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+WIDTH = 10
+LABEL_COLOURS = {0: "#88CCEE", 1: "#CC3311"}
+LABEL_NAMES = {0: "not hate", 1: "hate"}
+PALETTE = [
+    *("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"),
+    *("#56B4E9", "#332288", "#999933", "#000000"),
+]
+MARKERS = "osD^vP<>X"
+_MODELS = {
+    "majority": ("#888888", "."),
+    "source only": ("#000000", "X"),
+    "char_lr": ("#E69F00", "s"),
+    "laser_lr": ("#332288", "o"),
+    "labse_lr": ("#0072B2", "o"),
+    "labse_lr_unbalanced": ("#88CCEE", "<"),
+    "labse_lr_upweighted": ("#56B4E9", ">"),
+    "minilm_lr": ("#44AA99", "o"),
+    "muse_cnn_gru": ("#117733", "v"),
+    "fasttext_cnn_gru": ("#009E73", "v"),
+    "mbert": ("#D55E00", "D"),
+    "mbert_balanced": ("#CC3311", "D"),
+    "xlmr": ("#AA4499", "D"),
+    "translation_bert": ("#882255", "^"),
+    "flan_t5_bert": ("#CC79A7", "^"),
+    "frozen_mbert": ("#EE7733", "P"),
+    "frozen_xlmr": ("#AA4499", "P"),
+}
+
+
+def theme() -> dict[Any, Any]:
+    """Settings for `matplotlib.rc_context`, so that users' own plots keep their look."""
+    return {
+        **sns.axes_style("whitegrid"),
+        "font.family": "DejaVu Sans",
+        "font.size": 10,
+        "grid.color": "#E8E8E8",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlesize": 10.5,
+        "figure.titlesize": 13,
+        "figure.titleweight": "bold",
+        "legend.frameon": False,
+        "legend.fontsize": 9,
+    }
+
+
+def look(name: str) -> dict[str, Any]:
+    """A model's colour and marker, the same in every figure."""
+    pick = zlib.crc32(name.encode()) % len(PALETTE)
+    colour, marker = _MODELS.get(name, (PALETTE[pick], MARKERS[pick]))
+    return {"color": colour, "marker": marker}
+
+
+def panels(
+    title: str, count: int = 1, height: float = 4, columns: int = 3, **sharing: Any
+) -> tuple[Figure, list[Axes]]:
+    """A titled figure with `count` panels, each `height` inches tall."""
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    figure = Figure(figsize=(WIDTH, height * rows + 1), layout="constrained")
+    figure.suptitle(title)
+    axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+    for spare in axes[count:]:
+        spare.remove()
+    return figure, axes[:count]
+
+
+def shared_legend(figure: Figure, axes: Iterable[Axes]) -> None:
+    """One legend for all panels, with published scores last."""
+    entries: dict[str, Any] = {}
+    for panel in axes:
+        handles, labels = panel.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    labels = sorted(entries, key=lambda label: label.startswith("paper"))
+    figure.legend([entries[label] for label in labels], labels, loc="outside right center")
+
+
+def dots(panel: Axes, cells: Any, y: Any, name: str, **options: Any) -> None:
+    """A model's macro-F1 scores with their intervals, at heights `y`."""
+    panel.hlines(y, cells["low"], cells["high"], color=look(name)["color"], linewidth=1.2)
+    panel.plot(cells["macro_f1"], y, linestyle="", **{"label": name, **look(name), **options})
+
+
+def finished(figure: Figure, notes: list[str], dpi: int) -> bytes:
+    """The figure as a PNG, with the notes on its face."""
+    footer = textwrap.fill(" ".join(notes), 150)
+    figure.text(0.01, -0.01, footer, va="top", fontsize=8.5, color="#444444")
+    png = io.BytesIO()
+    figure.savefig(png, dpi=dpi, bbox_inches="tight", metadata={"Software": None})
+    return png.getvalue()

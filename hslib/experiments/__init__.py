@@ -1,0 +1,1 @@
+"""A profile lists jobs, a scenario picks their rows, and one runner fits and records them."""

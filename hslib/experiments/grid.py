@@ -1,0 +1,64 @@
+"""Run part or all of a profile's grid into its store."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from hslib.errors import HslibError, unknown
+from hslib.experiments.plan import Job, plan
+from hslib.experiments.profile import Profile, Scenario
+from hslib.experiments.runner import Run, run_jobs
+from hslib.languages import LANGUAGES
+from hslib.store import RUN_NAME, Store
+
+
+def select_jobs(
+    jobs: list[Job],
+    scenarios: Sequence[str] = (),
+    models: Sequence[str] = (),
+    languages: Sequence[str] = (),
+) -> list[Job]:
+    """Narrow the jobs by each filter that is not empty."""
+    filters = [
+        ("scenario", scenarios, get_args(Scenario)),
+        ("model", models, list(dict.fromkeys(job.model for job in jobs))),
+        ("train_language", languages, list(LANGUAGES)),
+    ]
+    for field, wanted, choices in filters:
+        for value in wanted:
+            if value not in choices:
+                raise HslibError(unknown(field.removeprefix("train_"), value, choices))
+        jobs = [job for job in jobs if not wanted or getattr(job, field) in wanted]
+    return jobs
+
+
+def run_grid(profile: Profile, jobs: list[Job], store: Store) -> pd.DataFrame:
+    """Run the jobs, store what finished even if interrupted, and return their rows."""
+    planned = [name for job in plan(profile) for name in job.run_names()]
+    runs: list[Run] = []
+    try:
+        for run in run_jobs(jobs, label=" and ".join(sorted({job.scenario for job in jobs}))):
+            runs.append(run)
+    finally:
+        rows = pd.DataFrame([run.row for run in runs], columns=None if runs else RUN_NAME)
+        if runs:
+            store.update(rows, _predictions(runs, rows), planned)
+    return store.results().merge(rows[RUN_NAME]) if runs else store.results()[:0]
+
+
+def _predictions(runs: list[Run], rows: pd.DataFrame) -> pd.DataFrame:
+    names = rows[RUN_NAME].astype({column: "category" for column in RUN_NAME if column != "seed"})
+    table = names.iloc[np.repeat(np.arange(len(runs)), [len(run.post_ids) for run in runs])]
+    hate = np.concatenate([run.hate_probability for run in runs])
+    # Few-shot probabilities would be nine tenths of the file, and nothing reads them.
+    is_few_shot = ~table["train_size"].isin(["0", "full"]).to_numpy()
+    return table.assign(
+        post_id=pd.Series([post for run in runs for post in run.post_ids], dtype="str").pipe(
+            pd.Categorical
+        ),
+        label=np.concatenate([run.labels for run in runs]),
+        predicted=hate > 0.5,
+        hate_probability=np.where(is_few_shot, np.nan, hate.round(3)),
+    )

@@ -1,0 +1,44 @@
+# The real corpora in three of the languages that share the paper's test rows, sized for a laptop.
+# Every family of models trains for real; the notebooks show the reference results for the rest.
+corpus: real
+languages: [fr, pt, ar]
+
+experiments:
+  - scenario: monolingual
+    models: [majority, char_lr, labse_lr, labse_lr_unbalanced]
+  - scenario: monolingual
+    models: [laser_lr]
+    languages: [fr]
+  - scenario: monolingual
+    models: [fasttext_cnn_gru, muse_cnn_gru]
+    languages: [fr]
+    sizes: [256, full]
+    seeds: [2018]
+    settings: {rates: [5.0e-4], epochs: 8}
+  - scenario: monolingual
+    models: [mbert, flan_t5_bert, translation_bert]
+    languages: [fr]
+    sizes: [64]
+    seeds: [2018]
+    settings: {rates: [5.0e-5], epochs: 1}
+
+  - scenario: multilingual
+    models: [majority, labse_lr, labse_lr_upweighted]
+    seeds: [2018, 2019]
+  - scenario: multilingual
+    models: [mbert]
+    languages: [fr]
+    sizes: [32]
+    seeds: [2018]
+    pool_cap: 96
+    settings: {rates: [5.0e-5], epochs: 1, stage_one_epochs: 1}
+  - scenario: transfer
+    models: [labse_lr, char_lr]
+
+  - scenario: crosslingual
+    models: [majority, labse_lr]
+  - scenario: crosslingual
+    models: [frozen_mbert]
+    variant: 10 epochs, 3e-4
+    seeds: [2018, 2019]
+    settings: {epochs: 10, rate: 3.0e-4}

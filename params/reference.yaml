@@ -1,0 +1,81 @@
+# The runs behind outputs/reference/: as much of both papers as two CPU cores do in two hours.
+corpus: real
+languages: [ar, en, de, id, it, pl, pt, es, fr]
+
+experiments:
+  - scenario: monolingual
+    models: [majority, char_lr, labse_lr, labse_lr_unbalanced, laser_lr]
+  - scenario: monolingual
+    models: [muse_cnn_gru, translation_bert]
+    languages: [fr]
+    sizes: [full]
+    seeds: [2018]
+  - scenario: monolingual
+    models: [fasttext_cnn_gru]
+    sizes: [full]
+    seeds: [2018]
+    settings: {rates: [5.0e-4], epochs: 8}
+  - scenario: monolingual
+    models: [fasttext_cnn_gru]
+    languages: [ar, pt, fr]
+    sizes: [16, 32, 64, 128, 256]
+    settings: {rates: [5.0e-4]}
+  - scenario: monolingual
+    models: [mbert]
+    languages: [ar]
+    sizes: [full]
+    seeds: [2018]
+    settings: {rates: [3.0e-5], epochs: 3}
+  - scenario: monolingual
+    models: [mbert]
+    languages: [pt]
+    sizes: [full]
+    seeds: [2018]
+    settings: {rates: [3.0e-5], epochs: 2}
+  - scenario: monolingual
+    models: [mbert, flan_t5_bert]
+    languages: [fr]
+    sizes: [full]
+    seeds: [2018]
+    settings: {rates: [3.0e-5], epochs: 4}
+  - scenario: monolingual
+    models: [mbert]
+    languages: [fr]
+    sizes: [16, 32, 64, 128, 256]
+    seeds: [2018, 2019]
+    settings: {rates: [5.0e-5], epochs: 4}
+
+  - scenario: multilingual
+    models: [majority, labse_lr, labse_lr_upweighted, laser_lr]
+  - scenario: multilingual
+    models: [char_lr]
+    settings: {C: [1]}
+  - scenario: multilingual
+    models: [mbert]
+    languages: [fr]
+    sizes: [0, 16, 64, 256, full]
+    seeds: [2018]
+    pool_cap: 3000
+    settings: {rates: [3.0e-5], epochs: 2, stage_one_epochs: 1}
+  - scenario: transfer
+    models: [labse_lr, char_lr]
+
+  - scenario: crosslingual
+    models: [majority, labse_lr]
+  - scenario: crosslingual
+    models: [frozen_mbert, frozen_xlmr]
+    variant: 5 epochs, 1e-4
+    settings: {epochs: 5, rate: 1.0e-4}
+  - scenario: crosslingual
+    models: [frozen_mbert, frozen_xlmr]
+    variant: 10 epochs, 3e-4
+    settings: {epochs: 10, rate: 3.0e-4}
+  - scenario: crosslingual
+    models: [frozen_mbert, frozen_xlmr]
+    variant: 15 epochs, 5e-5
+    settings: {epochs: 15, rate: 5.0e-5}
+  - scenario: crosslingual
+    models: [mbert_balanced]
+    label_rules: [strict]
+    seeds: [2018]
+    settings: {rates: [3.0e-5], epochs: 2, max_tokens: 35}
