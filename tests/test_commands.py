@@ -1,0 +1,91 @@
+import re
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pandas as pd
+import pytest
+from conftest import ROOT
+
+from hslib.analysis.report import FIGURES, TABLES
+from hslib.corpora.practice import NOTICE
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def hslib_command(*arguments, cwd=ROOT):
+    command = [sys.executable, "-m", "hslib", *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
+
+
+def test_importing_hslib_loads_no_heavy_library():
+    script = "import sys, hslib.cli; assert not {'torch', 'pandas'} & set(sys.modules); "
+    script += "hslib.Study('practice'); assert 'torch' not in sys.modules"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_missing_corpus_stops_before_any_notebook(tmp_path):
+    done = hslib_command("run")
+    assert done.returncode == 1
+    assert re.search(r"alfina/.*HSLIB_MIRROR.*make demo", done.stderr)
+    assert "Traceback" not in done.stderr
+    assert not (tmp_path / "outputs").exists()
+
+
+def test_failing_notebook_fails_the_command_and_names_the_cell(tmp_path):
+    (tmp_path / "notebooks").mkdir()
+    cells = [nbformat.v4.new_code_cell(source) for source in ("profile = ''", "1 / 0")]
+    cells[0].metadata.tags = ["parameters"]
+    notebook = nbformat.v4.new_notebook(
+        cells=cells, metadata=nbformat.read(NOTEBOOKS[0], 4).metadata
+    )
+    nbformat.write(notebook, tmp_path / "notebooks" / "01_bad.ipynb")
+    done = hslib_command("run", "--profile", "practice", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "01_bad.ipynb failed in cell In [3]:\n\n1 / 0\n\nZeroDivisionError" in done.stderr
+
+
+def test_report_redraws_the_reference_with_no_corpus_or_model(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "no models"))
+    stored = ROOT / "outputs" / "reference"
+    copy = shutil.copytree(stored, tmp_path / "outputs" / "reference")
+    shutil.rmtree(copy / "figures")
+    for name in TABLES:
+        (copy / "tables" / f"{name}.csv").unlink()
+    assert hslib_command("report").returncode == 0
+    assert {path.stem for path in (copy / "figures").iterdir()} == set(FIGURES)
+    for name in TABLES:
+        tables = [pd.read_csv(folder / "tables" / f"{name}.csv") for folder in (copy, stored)]
+        pd.testing.assert_frame_equal(*tables)
+    assert not (tmp_path / "data").exists()
+    assert not (tmp_path / "no models").exists()
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_committed_notebooks_hold_no_output_and_open_with_a_content_note(path):
+    cells = nbformat.read(path, 4).cells
+    assert "Content note" in cells[0].source
+    assert not any(cell.get("outputs") for cell in cells)
+    assert not any(re.search(r"^reveal = True", cell.source, re.MULTILINE) for cell in cells)
+
+
+@pytest.mark.slow
+def test_every_notebook_runs_on_the_practice_profile(tmp_path):
+    done = hslib_command("run", "--profile", "practice")
+    assert done.returncode == 0, done.stderr[-3000:]
+    folder = tmp_path / "outputs" / "practice"
+    results = pd.read_csv(folder / "results.csv")
+    assert set(results["status"]) == {"ok"}
+    scores = results.query("scenario == 'monolingual' and train_size == 'full'")
+    scores = scores.groupby("model")["macro_f1"].mean()
+    assert scores["majority"] + 0.1 < scores["char_lr"] < 0.95
+    for path in NOTEBOOKS:
+        outputs = [
+            o for c in nbformat.read(folder / path.name, 4).cells for o in c.get("outputs", [])
+        ]
+        pages = [output.get("data", {}).get("text/html", "") for output in outputs]
+        tables = [page for page in pages if "<table" in page]
+        assert tables
+        assert all(NOTICE in table or "stored reference results" in table for table in tables)
+        assert [o.text for o in outputs if o.get("name") == "stderr"] == []
