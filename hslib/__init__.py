@@ -10,9 +10,11 @@ if TYPE_CHECKING:
     from hslib.corpora.loading import load_posts
     from hslib.corpora.splits import stratified_sample
     from hslib.errors import HslibError
+    from hslib.explanations.explainer import explain
     from hslib.features.sentences import embed
     from hslib.models.registry import make_model, register_model
     from hslib.study import Study
+    from hslib.tables.writing import write_frame
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,11 +23,13 @@ __all__ = [
     "Study",
     "clean",
     "embed",
+    "explain",
     "load_posts",
     "make_model",
     "recommend",
     "register_model",
     "stratified_sample",
+    "write_frame",
 ]
 
 # Each name is imported on first use, so that `import hslib` loads neither torch nor pandas.
@@ -35,11 +39,13 @@ _HOMES = {
     "Study": "study",
     "clean": "corpora.cleaning",
     "embed": "features.sentences",
+    "explain": "explanations.explainer",
     "load_posts": "corpora.loading",
     "make_model": "models.registry",
     "recommend": "analysis.catalogue",
     "register_model": "models.registry",
     "stratified_sample": "corpora.splits",
+    "write_frame": "tables.writing",
 }
 
 

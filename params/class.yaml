@@ -42,3 +42,16 @@ experiments:
     variant: 10 epochs, 3e-4
     seeds: [2018, 2019]
     settings: {epochs: 10, rate: 3.0e-4}
+
+  - scenario: hatecheck
+    models: [majority, char_lr, labse_lr]
+    languages: [fr]
+  - scenario: cross_source
+    models: [char_lr, labse_lr]
+  - scenario: evasion
+    models: [char_lr, labse_lr]
+    languages: [fr]
+
+explanations:
+  - {models: [labse_lr], languages: [fr], posts: 15, samples: 60}
+  - {models: [char_lr], posts: 60}

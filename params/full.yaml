@@ -48,3 +48,15 @@ experiments:
     models: [frozen_mbert, frozen_xlmr]
     variant: 15 epochs, 5e-5
     settings: {epochs: 15, rate: 5.0e-5}
+
+  - scenario: hatecheck
+    models: [majority, char_lr, labse_lr]
+  - scenario: cross_source
+    models: [char_lr, labse_lr]
+  - scenario: evasion
+    models: [char_lr, labse_lr]
+    languages: [fr, pt, de]
+
+explanations:
+  - {models: [labse_lr, char_lr]}
+  - {models: [mbert], languages: [fr]}

@@ -50,3 +50,20 @@ experiments:
   - scenario: crosslingual
     models: [mbert_balanced]
     settings: {max_tokens: 35}
+
+  # Stress tests
+  - scenario: hatecheck
+    models: [majority, char_lr, labse_lr]
+  - scenario: cross_source
+    models: [char_lr, labse_lr]
+  - scenario: evasion
+    models: [char_lr, labse_lr]
+    languages: [en, de, id, it, pl, pt, es, fr]
+  - scenario: hatecheck
+    models: [mbert]
+    seeds: [2018]
+    settings: {rates: [2.0e-5, 3.0e-5, 5.0e-5]}
+
+# Aluru et al., Tables 6 and 7
+explanations:
+  - {models: [laser_lr, labse_lr, mbert], posts: 2000, samples: 5000}

@@ -1,6 +1,6 @@
 # The built-in practice corpus: no real hate, no corpus download, a few minutes.
 corpus: practice
-languages: [ar, en, de, id, it, pl, pt, es, fr]
+languages: [en, ar, de, id, it, pl, pt, es, fr]
 sizes: [16, 32, 64, 128, full]  # a language has 196 training posts
 seeds: [2018, 2019, 2020]
 encoder: minilm
@@ -43,3 +43,15 @@ experiments:
     models: [frozen_mbert]
     variant: 15 epochs, 5e-5
     settings: {epochs: 15, rate: 5.0e-5}
+
+  - scenario: hatecheck  # here: the practice test posts, by kind
+    models: [majority, char_lr, minilm_lr]
+  - scenario: cross_source
+    models: [char_lr, minilm_lr]
+    languages: [ar, en, fr]
+  - scenario: evasion
+    models: [char_lr, minilm_lr]
+    languages: [en, fr]
+
+explanations:
+  - {models: [minilm_lr, char_lr], languages: [en], posts: 20, samples: 60}

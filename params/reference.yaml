@@ -14,48 +14,49 @@ experiments:
     models: [fasttext_cnn_gru]
     sizes: [full]
     seeds: [2018]
-    settings: {rates: [5.0e-4], epochs: 8}
+    settings: {rates: [5.0e-4], epochs: 5}
   - scenario: monolingual
     models: [fasttext_cnn_gru]
     languages: [ar, pt, fr]
     sizes: [16, 32, 64, 128, 256]
-    settings: {rates: [5.0e-4]}
+    settings: {rates: [5.0e-4], epochs: 10}
   - scenario: monolingual
     models: [mbert]
-    languages: [ar]
-    sizes: [full]
-    seeds: [2018]
-    settings: {rates: [3.0e-5], epochs: 3}
-  - scenario: monolingual
-    models: [mbert]
-    languages: [pt]
+    languages: [ar, pt]
     sizes: [full]
     seeds: [2018]
     settings: {rates: [3.0e-5], epochs: 2}
   - scenario: monolingual
-    models: [mbert, flan_t5_bert]
+    models: [mbert]
     languages: [fr]
     sizes: [full]
     seeds: [2018]
     settings: {rates: [3.0e-5], epochs: 4}
   - scenario: monolingual
+    models: [flan_t5_bert]
+    languages: [fr]
+    sizes: [full]
+    seeds: [2018]
+    settings: {rates: [3.0e-5], epochs: 3}
+  - scenario: monolingual
     models: [mbert]
     languages: [fr]
     sizes: [16, 32, 64, 128, 256]
-    seeds: [2018, 2019]
-    settings: {rates: [5.0e-5], epochs: 4}
+    seeds: [2018]
+    settings: {rates: [5.0e-5], epochs: 3}
 
   - scenario: multilingual
     models: [majority, labse_lr, labse_lr_upweighted, laser_lr]
   - scenario: multilingual
     models: [char_lr]
+    seeds: [2018, 2019]
     settings: {C: [1]}
   - scenario: multilingual
     models: [mbert]
     languages: [fr]
     sizes: [0, 16, 64, 256, full]
     seeds: [2018]
-    pool_cap: 3000
+    pool_cap: 2000
     settings: {rates: [3.0e-5], epochs: 2, stage_one_epochs: 1}
   - scenario: transfer
     models: [labse_lr, char_lr]
@@ -79,3 +80,23 @@ experiments:
     label_rules: [strict]
     seeds: [2018]
     settings: {rates: [3.0e-5], epochs: 2, max_tokens: 35}
+
+  - scenario: hatecheck
+    models: [majority, char_lr, labse_lr]
+  - scenario: cross_source
+    models: [char_lr, labse_lr]
+  - scenario: evasion
+    models: [char_lr, labse_lr]
+    languages: [fr, de]
+  - scenario: hatecheck
+    models: [mbert]
+    languages: [ar, pt]
+    seeds: [2018]
+    settings: {rates: [3.0e-5], epochs: 2}
+
+explanations:
+  - {models: [labse_lr], languages: [ar, pt, fr], posts: 40}
+  - {models: [labse_lr], languages: [en, de, id, it, pl, es], posts: 25, samples: 60}
+  - {models: [mbert], languages: [ar, pt], posts: 40}
+  - {models: [mbert], languages: [fr], scenario: multilingual, posts: 40}
+  - {models: [char_lr], posts: 100}

@@ -2,8 +2,8 @@ import openpyxl
 import pytest
 
 import hslib
-from hslib import tables
 from hslib.corpora.supplied import read_sources
+from hslib.tables import reading
 
 TEXTS = ["Perché no, città?", "NA", "007", 'two\nlines; "quoted"']
 CLEAN = 'text,label\n"Perché no, città?",1\nNA,0\n007,0\n"two\nlines; ""quoted""",1\n'
@@ -62,7 +62,7 @@ def test_supplied_source_joins_the_corpus_under_its_own_rule(folder, real_files,
         ("waseem.csv", "text,label\na,maybe", "row 2: the label 'maybe'"),
         ("waseem.csv", "tweet,class\na,1", "header with the columns text and label"),
         ("waseem.csv", "text,label\na, b,1", "row 2: more cells"),
-        ("waseem.csv", "text,label,Text\na,1,b", "two columns called text"),
+        ("waseem.csv", "text,label,text\na,1,b", "two columns called text"),
         ("waseem.csv", "text,label\n", "no rows"),
         ("waseem.csv", 'label,text\n1,"open\n0,b\n', "double quote"),
         ("waseem.xlsx", "text,label\na,1", "not a readable workbook"),
@@ -77,7 +77,7 @@ def test_bad_file_names_its_cause(folder, name, content, cause):
 
 
 def test_size_limit(folder, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_MEGABYTES", 0)
+    monkeypatch.setattr(reading, "MAX_MEGABYTES", 0)
     (folder / "waseem.csv").write_text("text,label\na,1")
     with pytest.raises(hslib.HslibError, match="over the limit"):
         read_sources("en")

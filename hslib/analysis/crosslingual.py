@@ -3,9 +3,8 @@
 import pandas as pd
 import regex
 
-from hslib import metrics
 from hslib.analysis.published import published
-from hslib.analysis.scores import full_names, some, summarise, with_interval
+from hslib.analysis.scores import full_names, plain, score_groups, summarise, with_interval
 from hslib.store import Store
 
 POSTS_TABLE = "english_french_posts"
@@ -72,23 +71,14 @@ def confound(store: Store) -> pd.DataFrame:
     blind = posts.assign(model=SOURCE_ONLY, seed=0, predicted=posts["all_hate_source"])
     everyone = pd.concat([predictions, blind])
     scopes = {"both sources": everyone, "mixed source": everyone[everyone["all_hate_source"] == 0]}
-    rows = []
-    for scope, scoped in scopes.items():
-        for name, runs in scoped.groupby([*cell, "model"], sort=False):
-            counts = [
-                metrics.confusion(r["label"], r["predicted"]) for _, r in runs.groupby("seed")
-            ]
-            score = metrics.macro_f1(counts).mean()
-            rows.append((*name, scope, counts[0].sum(), score, *metrics.interval(counts)))
-    return pd.DataFrame(
-        rows, columns=[*cell, "model", "scope", "n_test", "macro_f1", "low", "high"]
-    )
+    scoped = pd.concat([rows.assign(scope=scope) for scope, rows in scopes.items()])
+    return score_groups(scoped, [*cell, "model", "scope"])
 
 
 def error_rates(store: Store) -> pd.DataFrame:
     """EN→FR, strict rule: each model's share of errors among the posts with each trait."""
     where = {"train_language": "en", "language": "fr", "label_rule": "strict"}
-    predictions = some(store.predictions(scenario="crosslingual", **where))
+    predictions = store.predictions(scenario="crosslingual", **where)
     predictions = _with_traits(predictions, store).assign(**{"all posts": 1})
     predictions["wrong"] = predictions["label"] != predictions["predicted"]
     predictions["name"] = full_names(predictions)
@@ -109,5 +99,4 @@ def _predictions(store: Store) -> pd.DataFrame:
 
 
 def _with_traits(predictions: pd.DataFrame, store: Store) -> pd.DataFrame:
-    text = dict.fromkeys(predictions.select_dtypes("category").columns, "str")
-    return predictions.astype(text).merge(store.table(POSTS_TABLE), on="post_id")
+    return plain(predictions).merge(store.table(POSTS_TABLE), on="post_id")

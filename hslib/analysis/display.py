@@ -5,6 +5,8 @@ import html
 import pandas as pd
 from pandas.io.formats.style import Styler
 
+from hslib.explanations.explanation import masked
+
 TEXT_COLUMNS = ["text", "raw_text"]
 _STYLES = [
     {"selector": "caption", "props": "caption-side: top; text-align: left; padding: 0.4em 0"},
@@ -24,10 +26,12 @@ def captioned(table: pd.DataFrame, caption: str, note: str) -> Styler:
 
 
 def without_text(posts: pd.DataFrame) -> pd.DataFrame:
-    """Replace each text by its length, so that it reaches no screen and no saved notebook."""
+    """Put lengths for texts and masks for words, so that neither reaches a screen or saved file."""
     hidden = {
         column: posts[column].str.split().str.len().map("[hidden: {} words]".format)
         for column in TEXT_COLUMNS
         if column in posts
     }
+    if "word" in posts:
+        hidden["word"] = posts["word"].map(masked)
     return posts.assign(**hidden)

@@ -10,9 +10,10 @@ from IPython.display import Image, Markdown
 from matplotlib.figure import Figure
 from pandas.io.formats.style import Styler
 
-from hslib.analysis import catalogue, claims, crosslingual, scores
+from hslib.analysis import catalogue, claims, crosslingual, scores, stress, top_words
 from hslib.analysis.display import captioned
 from hslib.analysis.plots import corpus, english_french, results, style
+from hslib.analysis.plots import stress as stress_plots
 from hslib.corpora.practice import NOTICE
 from hslib.errors import HslibError, NothingToShowError, unknown
 from hslib.paths import replacing
@@ -33,9 +34,23 @@ FIGURES: dict[str, Callable[[Store], Figure]] = {
     "transfer": lambda s: results.transfer(s.results()),
     "confound": lambda s: english_french.confound(crosslingual.confound(s), s.corpus()),
     "error_rates": lambda s: english_french.error_rates(crosslingual.error_rates(s)),
+    "functionalities": lambda s: stress_plots.functionalities(
+        stress.by_functionality(s), s.corpus()
+    ),
+    "targets": lambda s: stress_plots.targets(stress.by_target(s), s.corpus()),
+    "cross_source": lambda s: stress_plots.cross_source(stress.cross_source(s)),
+    "evasions": lambda s: stress_plots.evasions(stress.evasions(s.results())),
+    "calibration": lambda s: stress_plots.calibration(stress.reliability(s)),
     "cost": lambda s: results.cost(s.results()),
 }
-_WITH_INTERVALS = {"monolingual_curves", "full_data", "multilingual_curves", "confound", "cost"}
+_WITH_INTERVALS = {
+    "monolingual_curves",
+    "full_data",
+    "multilingual_curves",
+    "confound",
+    "cost",
+    "cross_source",
+}
 
 TABLES: dict[str, tuple[str, Callable[[Store], pd.DataFrame]]] = {
     "sources": ("Posts per source", lambda s: scores.source_table(s.table("source_counts"))),
@@ -62,6 +77,27 @@ TABLES: dict[str, tuple[str, Callable[[Store], pd.DataFrame]]] = {
     ),
     "confound": ("Macro-F1 with and without the all-hateful source", crosslingual.confound),
     "error_rates": ("EN→FR, strict rule: errors by kind of post", crosslingual.error_rates),
+    "top_words": (
+        "Each model's five most hateful words, of those in three or more explained posts",
+        lambda s: top_words.top_words_table(s.table(top_words.WORD_SCORES)),
+    ),
+    "keywords": (
+        "Each post's top word: how hateful it is in training, and whether models agree on it",
+        lambda s: top_words.keyword_table(s.table(top_words.POST_TOP_WORDS)),
+    ),
+    "hatecheck": (
+        "Functional test cases: macro-F1",
+        lambda s: scores.score_table(s.results(), "hatecheck", "full"),
+    ),
+    "functionalities": ("Right answers by kind of test case", stress.by_functionality),
+    "targets": ("Test cases flagged, by the group that they are about", stress.by_target),
+    "false_alarms": ("Share of test cases flagged as hate", stress.false_alarms),
+    "cross_source": ("Trained on one source, tested on each", stress.cross_source),
+    "without_duplicates": (
+        "Macro-F1 on all test posts, and on those not seen in training",
+        stress.without_duplicates,
+    ),
+    "evasions": ("Hateful test posts caught in disguise", lambda s: stress.evasions(s.results())),
     "catalogue": (
         "The best model on validation, with few labels and with all",
         lambda s: catalogue.beside_paper(s.results()),
@@ -113,6 +149,13 @@ class Report:
         if not self._read_only:
             self.store.save_table(name, table, self._corpus or self.store.corpus())
         return self.show(table, caption)
+
+    def draw(self, make: Callable[..., Figure], *data: object) -> Image:
+        """Any figure, in the report's style and with its note. It is shown but not saved."""
+        with mpl.rc_context(style.theme()):
+            figure = make(*data)
+            notes = self._notes(intervals=False, starred=False)
+            return Image(style.finished(figure, notes, DPI), alt=figure.get_suptitle())
 
     def show(self, table: pd.DataFrame, caption: str) -> Styler:
         """Any table, with a caption that says where its numbers come from."""

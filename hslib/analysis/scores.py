@@ -27,6 +27,22 @@ def summarise(results: pd.DataFrame, *scenarios: str) -> pd.DataFrame:
     return summary.assign(name=full_names(summary))
 
 
+def score_groups(predictions: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Macro-F1, averaged over seeds, and its interval for each group of predictions."""
+    rows = []
+    for name, runs in predictions.groupby(keys, sort=False):
+        counts = [metrics.confusion(r["label"], r["predicted"]) for _, r in runs.groupby("seed")]
+        score = metrics.macro_f1(counts).mean()
+        rows.append((*name, counts[0].sum(), score, *metrics.interval(counts)))
+    return pd.DataFrame(rows, columns=[*keys, "n_test", "macro_f1", "low", "high"])
+
+
+def plain(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Stored predictions with ordinary text columns."""
+    text = dict.fromkeys(predictions.select_dtypes("category").columns, "str")
+    return some(predictions).astype(text)
+
+
 def some(rows: pd.DataFrame) -> pd.DataFrame:
     if rows.empty:
         raise NothingToShowError
@@ -80,6 +96,8 @@ def score_table(results: pd.DataFrame, scenario: str, size: str) -> pd.DataFrame
         best = paper.sort_values("macro_f1").groupby("language").last()
         table["paper's best"] = best["macro_f1"].map("{:.3f} ".format) + best["model"]
     titles = [language_title(code, cells["corpus"].iloc[0]) for code in table.index]
+    if not len(paper):  # nothing to compare with, so nothing to star
+        titles = [LANGUAGES[code] for code in table.index]
     return table.set_axis(pd.Index(titles, name="language")).rename_axis(columns=None).reset_index()
 
 

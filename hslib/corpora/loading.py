@@ -38,6 +38,13 @@ def load_posts(languages: str | Iterable[str] | None = None, corpus: str = "real
     return pd.concat(tables, ignore_index=True)
 
 
+def source_names(language: str, corpus: str = "real") -> list[str]:
+    """The language's built-in sources. This reads no real corpus."""
+    if corpus == "practice":
+        return list(practice.read_sources(language))
+    return [source.name for source in SOURCES if source.language == language]
+
+
 def as_posts(
     rows: pd.DataFrame, source: str, language: str, unescape: Callable[[str], str] = str
 ) -> pd.DataFrame:

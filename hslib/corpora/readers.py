@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 
-def _table(source: Path | io.IOBase, **options: object) -> pd.DataFrame:
+def csv_table(source: Path | io.IOBase, **options: object) -> pd.DataFrame:
     # Two Indonesian files hold stray bytes, and a post may well read "NA".
     return pd.read_csv(source, keep_default_na=False, encoding_errors="replace", **options)
 
@@ -23,7 +23,7 @@ def _posts(texts: pd.Series, is_hate: pd.Series) -> pd.DataFrame:
 
 
 def labelled_csv(path: Path, *, text: str, label: str) -> pd.DataFrame:
-    rows = _table(path)
+    rows = csv_table(path)
     return _posts(rows[text], rows[label] == 1)
 
 
@@ -37,14 +37,14 @@ def aligned_lines(*paths: Path, hate: str) -> pd.DataFrame:
 
 def lhsab(path: Path) -> pd.DataFrame:
     # Three lines lack a label. The paper's splits drop this one and keep the others as not hate.
-    rows = _table(path, sep="\t", quoting=csv.QUOTE_NONE).drop(index=4084)
+    rows = csv_table(path, sep="\t", quoting=csv.QUOTE_NONE).drop(index=4084)
     rows = rows[rows["Class"] != "abusive"]
     return _posts(rows["Tweet"], rows["Class"] == "hate")
 
 
 def mlma_table(path: Path, language: str) -> pd.DataFrame:
     with zipfile.ZipFile(path) as archive:
-        return _table(io.BytesIO(archive.read(f"hate_speech_mlma/{language}_dataset.csv")))
+        return csv_table(io.BytesIO(archive.read(f"hate_speech_mlma/{language}_dataset.csv")))
 
 
 def mlma(path: Path, *, language: str) -> pd.DataFrame:
@@ -55,7 +55,7 @@ def mlma(path: Path, *, language: str) -> pd.DataFrame:
 
 
 def davidson(path: Path) -> pd.DataFrame:
-    rows = _table(path)
+    rows = csv_table(path)
     rows = rows[rows["class"] != 1]
     return _posts(rows["tweet"], rows["class"] == 0)
 
@@ -63,26 +63,26 @@ def davidson(path: Path) -> pd.DataFrame:
 def stormfront(path: Path) -> pd.DataFrame:
     with zipfile.ZipFile(path) as archive:
         top = archive.namelist()[0].split("/")[0]
-        rows = _table(io.BytesIO(archive.read(f"{top}/annotations_metadata.csv")))
+        rows = csv_table(io.BytesIO(archive.read(f"{top}/annotations_metadata.csv")))
         texts = [archive.read(f"{top}/all_files/{name}.txt").decode() for name in rows["file_id"]]
     return _posts(pd.Series(texts), rows["label"] == "hate")
 
 
 def ross(path: Path) -> pd.DataFrame:
-    rows = _table(path)
+    rows = csv_table(path)
     first, second = (rows[f"HatespeechOrNot (Expert {number})"] for number in (1, 2))
     return _posts(rows["Tweet"][first == second], first[first == second] == "YES")
 
 
 def bretschneider(comments: Path, annotations: Path) -> pd.DataFrame:
-    rows = _table(comments)
-    flags = _table(annotations).groupby("comment_id")["annotator_id"].nunique()
+    rows = csv_table(comments)
+    flags = csv_table(annotations).groupby("comment_id")["annotator_id"].nunique()
     votes = rows["comment_id"].map(flags).fillna(0)
     return _posts(rows["message"][votes != 1], votes[votes != 1] == 2)
 
 
 def alfina(path: Path) -> pd.DataFrame:
-    rows = _table(path, sep="\t")
+    rows = csv_table(path, sep="\t")
     return _posts(rows["Tweet"], rows["Label"] == "HS")
 
 
@@ -94,6 +94,6 @@ def haternet(path: Path) -> pd.DataFrame:
 
 
 def conan(path: Path, language: str) -> pd.DataFrame:
-    rows = _table(path)
+    rows = csv_table(path)
     texts = rows["hateSpeech"][rows["cn_id"].str[:2].str.lower() == language].drop_duplicates()
     return _posts(texts, texts.notna())

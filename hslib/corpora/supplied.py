@@ -6,7 +6,8 @@ import pandas as pd
 
 from hslib.errors import HslibError
 from hslib.paths import data_dir
-from hslib.tables import SUFFIXES, read_columns
+from hslib.tables.labels import HATE, NOT_HATE, label_key, parse_labels
+from hslib.tables.reading import SUFFIXES, read_columns
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class SuppliedSource:
     language: str
     credit: str
     ask_at: str
-    # Label words of the source's own, besides 1 and 0.
+    # Label words of the source's own, besides the usual ones.
     hate: tuple[str, ...] = ()
     not_hate: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
@@ -35,8 +36,6 @@ SUPPLIED_SOURCES = (
         "en",
         "Founta et al. 2018",
         "https://github.com/ENCASEH2020/hatespeech-twitter",
-        hate=("hateful",),
-        not_hate=("normal",),
         dropped=("abusive", "spam"),
     ),
     SuppliedSource(
@@ -68,14 +67,7 @@ def read_sources(language: str) -> dict[str, pd.DataFrame]:
 
 
 def _labelled(rows: pd.DataFrame, source: SuppliedSource, file_name: str) -> pd.DataFrame:
-    hate = ("1", "yes", "true", *source.hate)
-    valid = (*hate, "0", "no", "false", *source.not_hate, *source.dropped)
-    labels = rows["label"].str.strip().str.lower().str.replace(r"[.,]0+$", "", regex=True)
-    strange = rows["label"][~labels.isin(valid)]
-    if len(strange):
-        raise HslibError(
-            f"{file_name}, row {strange.index[0]}: the label {strange.iloc[0][:30]!r} is not one "
-            f"of {', '.join(valid)}."
-        )
-    posts = pd.DataFrame({"raw_text": rows["text"], "label": labels.isin(hate).astype(int)})
-    return posts[~labels.isin(source.dropped)].reset_index(drop=True)
+    rows = rows[~rows["label"].map(label_key).isin(source.dropped)]
+    hate, not_hate = (*HATE, *source.hate), (*NOT_HATE, *source.not_hate)
+    labels = parse_labels(rows["label"], file_name, hate, not_hate)
+    return pd.DataFrame({"raw_text": rows["text"], "label": labels}).reset_index(drop=True)

@@ -11,11 +11,12 @@ POSTS_PER_SECOND = 10  # roughly, fine-tuning a BERT-base model on two CPU cores
 def estimate(jobs: list[Job]) -> str:
     """Count the fits, and the posts that fine-tuning reads, which is where the time goes."""
     scenarios = Scenarios()
-    passes, tunings, stage_ones = 0, 0, set()
+    passes, tunings, stage_ones, fits = 0, 0, set(), set()
     for job in jobs:
         model = job.estimator
-        if not isinstance(model, FineTuned):
+        if not isinstance(model, FineTuned) or job.fit_name in fits:
             continue
+        fits.add(job.fit_name)
         try:
             rows = scenarios.rows(job)
         except UnavailableError:

@@ -59,6 +59,6 @@ def _predictions(runs: list[Run], rows: pd.DataFrame) -> pd.DataFrame:
             pd.Categorical
         ),
         label=np.concatenate([run.labels for run in runs]),
-        predicted=hate > 0.5,
+        predicted=np.concatenate([run.predicted for run in runs]),
         hate_probability=np.where(is_few_shot, np.nan, hate.round(3)),
     )

@@ -1,11 +1,16 @@
 """Spell a profile out as jobs. A job is one fit, scored on one or more test sets."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
+from hslib.corpora import hatecheck
 from hslib.corpora.english_french import PAIR
+from hslib.corpora.evasions import EVASIONS
+from hslib.corpora.loading import source_names
+from hslib.digests import digest
 from hslib.errors import HslibError
 from hslib.experiments.profile import Experiment, Profile
 from hslib.models.base import TextClassifier
@@ -26,6 +31,18 @@ class Job:
     pool_cap: int | None
     estimator: TextClassifier
     reduced_search: bool
+    keep: bool = False  # whether another job, or an explanation, needs the same fitted model
+
+    @property
+    def train_source(self) -> str | None:
+        return self.variant if self.scenario == "cross_source" else None
+
+    @property
+    def fit_name(self) -> str:
+        """Equal for the jobs that fit one and the same model, whatever they test it on."""
+        rows = [self.label_rule, self.train_language, self.train_source, self.train_size]
+        pool = [sorted(self.pool_languages), self.pool_cap]
+        return digest(self.model, self.estimator.get_params(), self.seed, rows, pool)
 
     def run_names(self) -> list[dict[str, Any]]:
         """What tells each of the job's rows in `results.csv` from all others."""
@@ -55,7 +72,22 @@ def plan(profile: Profile) -> list[Job]:
                 f"{job.train_language}, size {job.train_size}). Give one block a `variant`."
             )
         seen.add(name)
-    return jobs
+    explained = [
+        best_trained(jobs, model, language, survey.scenario)
+        for survey in profile.explanations
+        for model, language in product(survey.models, survey.languages or profile.languages)
+    ]
+    uses = Counter(job.fit_name for job in [*jobs, *explained])
+    return [replace(job, keep=uses[job.fit_name] > 1) for job in jobs]
+
+
+def best_trained(jobs: list[Job], model: str, language: str, scenario: str) -> Job:
+    """The first of the model's jobs with the most labels."""
+    wanted = (model, language, scenario)
+    own = [job for job in jobs if (job.model, job.train_language, job.scenario) == wanted]
+    if not own:
+        raise HslibError(f"The profile has no {scenario} run of {model} in {language}.")
+    return max(own, key=lambda job: float(str(job.train_size).replace("full", "inf")))
 
 
 def _jobs(profile: Profile, block: Experiment) -> Iterator[Job]:
@@ -74,17 +106,18 @@ def _jobs(profile: Profile, block: Experiment) -> Iterator[Job]:
             # With no sample to draw and no weights to initialise, every seed gives the same run.
             one_outcome = size == 0 or (size == "full" and estimator.deterministic)
             others = tuple(code for code in everyone if code != language)
-            for seed in seeds[:1] if one_outcome else seeds:
+            variants = _variants(profile, block, language)
+            for variant, seed in product(variants, seeds[:1] if one_outcome else seeds):
                 yield Job(
                     corpus=profile.corpus,
                     scenario=scenario,
                     model=name,
-                    variant=block.variant,
+                    variant=variant,
                     label_rule=rule,
                     train_language=language,
                     train_size=size,
                     seed=seed,
-                    test_languages=(language,) if scenario in _ONE_TEST_SET else everyone,
+                    test_languages=everyone if scenario in _TESTED_ON_ALL else (language,),
                     pool_languages=others if scenario == "multilingual" else (),
                     pool_cap=block.pool_cap,
                     estimator=estimator,
@@ -92,7 +125,19 @@ def _jobs(profile: Profile, block: Experiment) -> Iterator[Job]:
                 )
 
 
-_ONE_TEST_SET = ("monolingual", "multilingual")
+_TESTED_ON_ALL = ("transfer", "crosslingual")
+
+
+def _variants(profile: Profile, block: Experiment, language: str) -> list[str]:
+    """One job each; none where the scenario does not apply to the language."""
+    if block.scenario == "evasion":
+        return list(EVASIONS)
+    if block.scenario == "cross_source":
+        sources = source_names(language, profile.corpus)
+        return sources if len(sources) > 1 else []
+    if block.scenario == "hatecheck" and language not in hatecheck.FILES:
+        return []
+    return [block.variant]
 
 
 def _is_reduced(estimator: TextClassifier, standard: TextClassifier) -> bool:

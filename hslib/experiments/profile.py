@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from hslib.corpora import hatecheck
 from hslib.errors import HslibError, unknown
 from hslib.features.sentences import find_encoder
 from hslib.languages import checked_languages
@@ -21,7 +22,15 @@ from hslib.models.base import TextClassifier
 from hslib.models.registry import MODELS, configured, make_model
 from hslib.paths import bundled, project_root
 
-Scenario = Literal["monolingual", "multilingual", "transfer", "crosslingual"]
+Scenario = Literal[
+    "monolingual",
+    "multilingual",
+    "transfer",
+    "crosslingual",
+    "hatecheck",
+    "cross_source",
+    "evasion",
+]
 LabelRule = Literal["strict", "broad"]
 
 
@@ -61,6 +70,16 @@ class Experiment(_Strict):
     label_rules: Annotated[list[LabelRule], Field(min_length=1)] = ["strict", "broad"]
 
 
+class Survey(_Strict):
+    """Explain hateful test posts, with each model as trained in its run with the most labels."""
+
+    models: Annotated[list[str], Field(min_length=1)]
+    languages: Languages | None = None
+    scenario: Literal["monolingual", "multilingual"] = "monolingual"
+    posts: PositiveInt = 40  # per language
+    samples: Annotated[int, Field(ge=10)] = 100  # altered copies of each post
+
+
 class Profile(_Strict):
     name: str
     corpus: Literal["real", "practice"]
@@ -70,6 +89,7 @@ class Profile(_Strict):
     encoder: str = "labse"  # for the steps that the notebooks do by hand
     models: dict[str, dict[str, Any]] = {}  # new names, each `like` a known model
     experiments: list[Experiment]
+    explanations: list[Survey] = []
 
     def model(self, name: str, settings: dict[str, Any] | None = None) -> TextClassifier:
         """The estimator behind a name, with a block's settings."""
@@ -99,6 +119,10 @@ class Profile(_Strict):
             for name in block.models:
                 self.model(name, block.settings)
             allowed = ["en", "fr"] if block.scenario == "crosslingual" else self.languages
+            if block.scenario == "hatecheck":
+                allowed = [code for code in allowed if code in hatecheck.FILES]
+            if block.variant and block.scenario in ("cross_source", "evasion"):
+                raise HslibError(f"The {block.scenario} scenario sets `variant` itself.")
             for language in block.languages or ():
                 if language not in allowed:
                     raise HslibError(unknown(f"{block.scenario} language", language, allowed))

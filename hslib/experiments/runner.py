@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 from tqdm.auto import tqdm
 
 from hslib import metrics
 from hslib.digests import class_digest, digest, module_digest
 from hslib.errors import UnavailableError
+from hslib.experiments.fitting import fitted
 from hslib.experiments.plan import Job
 from hslib.experiments.scenarios import Rows, Scenarios
 from hslib.features.cache import cold_clock
@@ -29,6 +29,7 @@ class Run:
     post_ids: list[str] = field(default_factory=list)
     labels: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     hate_probability: np.ndarray = field(default_factory=lambda: np.empty(0))
+    predicted: np.ndarray = field(default_factory=lambda: np.empty(0, bool))
 
 
 def run_jobs(jobs: list[Job], label: str = "runs") -> Iterator[Run]:
@@ -51,8 +52,7 @@ def run_jobs(jobs: list[Job], label: str = "runs") -> Iterator[Run]:
             yield from _not_run(job, error)
             continue
         key = digest(
-            [job.scenario, job.train_language, job.train_size, job.seed, job.pool_cap],
-            [job.test_languages, data, job.estimator.get_params(), known],
+            [job.fit_name, job.scenario, job.variant, job.test_languages, data, known],
             [class_digest(type(job.estimator)), module_digest(Scenarios.__module__)],
         )
         try:
@@ -79,18 +79,12 @@ def _remembered(path: Path, job: Job, rows: Rows) -> tuple[dict[str, Any], list[
 
 def _fit(job: Job, rows: Rows) -> tuple[dict[str, Any], list[np.ndarray]]:
     started = cold_clock()
-    model = clone(job.estimator).set_params(random_state=job.seed)
-    model.fit(
-        rows.train,
-        rows.train["label"],
-        validation=(rows.validation, rows.validation["label"]),
-        others=rows.others,
-        unlabelled=rows.unlabelled,
-    )
+    model = fitted(job, rows)
     probabilities = [model.predict_proba(test)[:, 1] for test in rows.tests]
     facts = {
         "val_macro_f1": float(metrics.macro_f1(model.validation_counts_)),
         "val_standard_error": metrics.standard_error(model.validation_counts_),
+        "threshold": model.threshold_,
         "selected": json.dumps(model.selected_),
         "cpu_seconds": round(cold_clock() - started, 2),
     }
@@ -101,7 +95,8 @@ def _scored(
     job: Job, rows: Rows, key: str, facts: dict[str, Any], probabilities: list[np.ndarray]
 ) -> Iterator[Run]:
     for row, test, hate in zip(_described(job), rows.tests, probabilities, strict=True):
-        counts = metrics.confusion(test["label"], hate > 0.5)
+        flagged = hate > facts["threshold"]
+        counts = metrics.confusion(test["label"], flagged)
         low, high = metrics.interval(counts)
         row |= facts | dict(zip(metrics.COUNTS, counts, strict=True))
         row |= {
@@ -116,7 +111,7 @@ def _scored(
             "n_pool": 0 if rows.others is None else len(rows.others),
             "run_key": key,
         }
-        yield Run(row, test["post_id"].tolist(), test["label"].to_numpy(), hate)
+        yield Run(row, test["post_id"].tolist(), test["label"].to_numpy(), hate, flagged)
 
 
 def _not_run(job: Job, error: UnavailableError) -> Iterator[Run]:

@@ -6,6 +6,8 @@ from functools import cached_property
 import pandas as pd
 
 from hslib.corpora.english_french import load_english_french
+from hslib.corpora.evasions import disguised
+from hslib.corpora.hatecheck import load_hatecheck
 from hslib.corpora.loading import load_posts
 from hslib.corpora.splits import SPLIT_SEED, stratified_sample
 from hslib.digests import table_digest
@@ -43,10 +45,15 @@ class Scenarios:
     def fingerprint(self, job: Job) -> dict[str, str]:
         """Fingerprint, by language, all posts that the job could read."""
         codes = (job.train_language, *job.test_languages, *job.pool_languages)
-        return {code: self._language(job, code).fingerprint for code in codes}
+        prints = {code: self._language(job, code).fingerprint for code in codes}
+        if job.scenario == "hatecheck":
+            prints[job.train_language] += self._cases(job).fingerprint
+        return prints
 
     def rows(self, job: Job) -> Rows:
         own = self._language(job, job.train_language)
+        if job.train_source:
+            own = _Language(own.posts[own.posts["source"] == job.train_source])
         if isinstance(job.train_size, str):
             train = own.train
         elif job.train_size > len(own.train):
@@ -55,11 +62,24 @@ class Scenarios:
             train = own.train[:0]
         else:
             train = stratified_sample(own.train, job.train_size, job.seed)
-        tested = [self._language(job, code) for code in job.test_languages]
-        # The second paper tests on all of the other language, none of which the model has seen.
-        whole = job.scenario == "crosslingual"
-        tests = [each.posts if whole and each is not own else each.test for each in tested]
+        tests = [self._test(job, code) for code in job.test_languages]
         return Rows(train, own.val, tests, self._pool(job), own.train[["text", "language"]])
+
+    def _test(self, job: Job, code: str) -> pd.DataFrame:
+        tested = self._language(job, code)
+        if job.scenario == "hatecheck":
+            return self._cases(job).test
+        if job.scenario == "evasion":
+            return disguised(tested.test, job.variant)
+        if job.scenario == "crosslingual" and code != job.train_language:
+            return tested.posts  # as in the second paper; the model has seen none of them
+        return tested.test
+
+    def _cases(self, job: Job) -> _Language:
+        key = (job.corpus, "hatecheck", job.train_language)
+        if key not in self._loaded:
+            self._loaded[key] = _Language(load_hatecheck(job.train_language, job.corpus))
+        return self._loaded[key]
 
     def _pool(self, job: Job) -> pd.DataFrame | None:
         if not job.pool_languages:

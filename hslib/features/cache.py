@@ -4,8 +4,9 @@ import hashlib
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,11 +21,28 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 T = TypeVar("T")
 
 _saved_seconds = 0.0
+_memory: ContextVar[dict[str, dict[str, bytes]] | None] = ContextVar("memory", default=None)
 
 
 def cold_clock() -> float:
     """CPU seconds so far, counting cached values at the average cost of computing them."""
     return time.process_time() + _saved_seconds
+
+
+@contextmanager
+def memory_only() -> Iterator[None]:
+    """Inside this block nothing is written to disk: for users' posts and throwaway texts."""
+    token = _memory.set({} if _memory.get() is None else _memory.get())
+    try:
+        yield
+    finally:
+        _memory.reset(token)
+
+
+def count_as_computed(seconds: float) -> None:
+    """Add work that another cache has saved to `cold_clock`."""
+    global _saved_seconds
+    _saved_seconds += seconds
 
 
 def cached(
@@ -39,22 +57,33 @@ def cached(
 
     `name` must fingerprint everything but the text that decides the value.
     """
-    global _saved_seconds
+    if (memory := _memory.get()) is not None:
+        known = memory.setdefault(name, {})
+        for batch in _chunks(set(texts) - known.keys(), chunk, label, quiet=True):
+            known.update(zip(batch, compute(batch), strict=True))
+        return [known[text] for text in texts]
     path = cache_dir("features") / f"{name}.sqlite"
     keys = {text: hashlib.sha256(text.encode(errors="replace")).digest()[:16] for text in texts}
     values, seconds_each = _transaction(path, _read, list(keys.values()))
-    _saved_seconds += len(values) * seconds_each
-    # Neighbours in length share a chunk, so its batches need little padding.
-    missing = sorted((text for text, key in keys.items() if key not in values), key=len)
-    with tqdm(total=len(missing), desc=label, unit="post", disable=len(missing) < 64) as bar:
-        for start in range(0, len(missing), chunk):
-            batch = missing[start : start + chunk]
-            started = time.process_time()
-            fresh = dict(zip([keys[text] for text in batch], compute(batch), strict=True))
-            _transaction(path, _write, fresh, time.process_time() - started)
-            values |= fresh
-            bar.update(len(batch))
+    count_as_computed(len(values) * seconds_each)
+    for batch in _chunks([text for text, key in keys.items() if key not in values], chunk, label):
+        started = time.process_time()
+        fresh = dict(zip([keys[text] for text in batch], compute(batch), strict=True))
+        _transaction(path, _write, fresh, time.process_time() - started)
+        values |= fresh
     return [values[keys[text]] for text in texts]
+
+
+def _chunks(
+    texts: Iterable[str], size: int, label: str, *, quiet: bool = False
+) -> Iterator[list[str]]:
+    # Neighbours in length share a chunk, so its batches need little padding.
+    ordered = sorted(texts, key=lambda text: (len(text), text))
+    hidden = len(ordered) < size * (12 if quiet else 1 / 8)
+    with tqdm(total=len(ordered), desc=label, unit="post", disable=hidden) as bar:
+        for start in range(0, len(ordered), size):
+            yield ordered[start : start + size]
+            bar.update(min(size, len(ordered) - start))
 
 
 def cached_vectors(

@@ -37,10 +37,13 @@ class Encoder:
 
     def encode(self, texts: list[str]) -> np.ndarray:
         """Compute the vectors, bypassing the cache."""
-        weights = pretrained.revision(self.model)
-        states, workers, budget = _network(self.model, weights, self.runtime)
+        self._network()  # first, since converting it and the tokeniser both need much memory
         tokenizer = pretrained.load_tokenizer(self.model)
-        ids = tokenizer(texts, truncation=True, max_length=self.max_tokens)["input_ids"]
+        encoded = tokenizer(texts, truncation=True, max_length=self.max_tokens)
+        return self.encode_tokens(encoded["input_ids"])
+
+    def encode_tokens(self, ids: list[list[int]]) -> np.ndarray:
+        states, workers, budget = self._network()
         batches = list(length_batches([len(post) for post in ids], budget))
 
         def pooled(rows: list[int]) -> list[np.ndarray]:
@@ -57,6 +60,9 @@ class Encoder:
         if self.normalise:
             vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
+
+    def _network(self) -> tuple[TokenStates, int, int]:
+        return _network(self.model, pretrained.revision(self.model), self.runtime)
 
     @property
     def runtime(self) -> str:

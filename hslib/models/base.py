@@ -53,6 +53,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     language: str | None = None  # of plain strings, for the models that need to know
     random_state: int = 0
 
+    threshold_ = 0.5  # a post is flagged above this probability; `prepare` may move it
+
     deterministic: ClassVar[bool] = False  # true if `random_state` changes nothing
     identity: ClassVar[tuple[str, ...]] = ()  # parameters that make it another model
     search: ClassVar[tuple[str, ...]] = ()  # parameters that span the search
@@ -96,7 +98,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         best = -1.0
         for settings, predict, keep in self.candidates(training):
             if held_out is not None:
-                counts = confusion(held_out["label"], predict(features) > 0.5)
+                counts = confusion(held_out["label"], predict(features) > self.threshold_)
                 if macro_f1(counts) <= best:
                     continue
                 best, self.validation_counts_ = float(macro_f1(counts)), counts
@@ -113,7 +115,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return np.column_stack([1 - hate, hate])
 
     def predict(self, X: Texts) -> np.ndarray:
-        return (self.predict_proba(X)[:, 1] > 0.5).astype(int)
+        return (self.predict_proba(X)[:, 1] > self.threshold_).astype(int)
+
+    def quick(self) -> Self:
+        """This model, or a near copy that is faster on the many texts that an explanation needs."""
+        return self
 
     def _posts(self, X: Texts, y: ArrayLike | None = None) -> pd.DataFrame:
         table = X if isinstance(X, pd.DataFrame) else pd.DataFrame({"text": checked_texts(X)})

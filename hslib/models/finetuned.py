@@ -1,19 +1,24 @@
 """Full fine-tuning of a pretrained encoder: mBERT as published, or any other."""
 
+import copy
+import json
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
+import numpy as np
 import pandas as pd
 from filelock import FileLock
 from pydantic import PositiveFloat, PositiveInt
 
 from hslib.digests import class_digest, digest, table_digest
 from hslib.features import pretrained
-from hslib.features.sentences import release_encoder
-from hslib.models.base import Candidate, ClassWeight, Grid, TextClassifier, Training
+from hslib.features.devices import device
+from hslib.features.sentences import Encoder, release_encoder
+from hslib.models.base import Candidate, ClassWeight, Grid, Predictor, TextClassifier, Training
 from hslib.paths import cache_dir, replacing
 
 STAGE_ONE_SEED = 2018
@@ -44,18 +49,48 @@ class FineTuned(TextClassifier):
         return pretrained.revision(self.encoder)
 
     def candidates(self, training: Training) -> Iterator[Candidate]:
-        from hslib.models.networks.training import predictor
-        from hslib.models.networks.transformer import TransformerClassifier
-
         release_encoder()  # a laptop has no room for both
         start = pretrained.model_folder(self.encoder)
         if training.others is not None:
             start = self._stage_one(start, training.others)
         if training.posts.empty:
-            yield Candidate({}, predictor(TransformerClassifier(start, [])))
+            yield Candidate({}, _saved_predictor(start))
             return
         for rate in training.options(self.rates):
             yield from self._tune(start, training.posts, rate, self.epochs, self.random_state)[1]
+
+    def save(self, folder: Path) -> None:
+        """Write the fitted network as an ordinary transformers checkpoint."""
+        self._network.save(folder)
+        pretrained.load_tokenizer(self.encoder).save_pretrained(folder)
+        search = [self.selected_, getattr(self, "validation_counts_", np.empty(0)).tolist()]
+        (folder / "search.json").write_text(json.dumps(search), encoding="utf-8")
+
+    def restore(self, folder: Path) -> Self:
+        """Become the fitted model that `save` wrote."""
+        self.selected_, counts = json.loads((folder / "search.json").read_bytes())
+        self.classes_, self.validation_counts_ = np.array([0, 1]), np.array(counts)
+        self.predictor_ = _saved_predictor(folder)
+        return self
+
+    def quick(self) -> Self:
+        """On a CPU, a copy with 8-bit weights, made on first use."""
+        if device() != "cpu" or not self._network.is_bert_like:
+            return self
+        if getattr(self, "_quick", (None,))[0] is not self.predictor_:
+            scratch = tempfile.TemporaryDirectory(dir=cache_dir("fitted"))
+            folder = Path(scratch.name) / "fine-tuned"
+            self.save(folder)
+            encoder, network = Encoder(str(folder), "first", normalise=False), self._network
+            twin = copy.copy(self)
+            twin.predictor_ = lambda ids: network.hate_probability(encoder.encode_tokens(ids))
+            self._quick: tuple[Any, Self, object] = (self.predictor_, twin, scratch)
+        return self._quick[1]
+
+    @property
+    def _network(self) -> Any:
+        predictor: Any = self.predictor_
+        return predictor.network
 
     def _tune(
         self, start: Path, posts: pd.DataFrame, rate: float, epochs: int, seed: int
@@ -88,3 +123,10 @@ class FineTuned(TextClassifier):
                 with replacing(folder) as scratch:
                     network.save(scratch)
         return folder
+
+
+def _saved_predictor(folder: Path) -> Predictor:
+    from hslib.models.networks.training import NetworkPredictor
+    from hslib.models.networks.transformer import TransformerClassifier
+
+    return NetworkPredictor(TransformerClassifier(folder, []))

@@ -35,6 +35,9 @@ _MODELS = {
     "xlmr": ("#AA4499", "D"),
     "translation_bert": ("#882255", "^"),
     "flan_t5_bert": ("#CC79A7", "^"),
+    "recommended": ("#000000", "*"),
+    "ready_made": ("#882255", "h"),
+    "ready_made_fast": ("#999933", "p"),
     "frozen_mbert": ("#EE7733", "P"),
     "frozen_xlmr": ("#AA4499", "P"),
 }

@@ -14,7 +14,7 @@ from torch import nn
 from tqdm.auto import tqdm
 
 from hslib.features.devices import device
-from hslib.models.base import Candidate, ClassWeight, Predictor
+from hslib.models.base import Candidate, ClassWeight
 
 PREDICTION_BATCH = 32
 WARM_UP = 0.1
@@ -66,28 +66,30 @@ def train(
                 schedule.step()
                 bar.update()
             settings = {"rate": recipe.rate, "epochs": epoch}
-            yield Candidate(settings, predictor(network), partial(_lasting_predictor, network))
+            predictor = NetworkPredictor(network)
+            yield Candidate(settings, predictor, predictor.lasting)
 
 
-def predictor(network: nn.Module) -> Predictor:
-    return partial(_hate_probability, network)
+@dataclass(frozen=True)
+class NetworkPredictor:
+    network: Any
 
+    @torch.no_grad()
+    def __call__(self, inputs: Sequence[Any]) -> np.ndarray:
+        self.network.to(device()).eval()
+        order = np.argsort([len(post) for post in inputs], kind="stable")
+        hate = np.empty(len(inputs))
+        for start in range(0, len(order), PREDICTION_BATCH):
+            rows = order[start : start + PREDICTION_BATCH]
+            logits = self.network([inputs[row] for row in rows])
+            hate[rows] = logits.softmax(dim=1)[:, 1].cpu().numpy()
+        return hate
 
-def _lasting_predictor(network: nn.Module) -> Predictor:
-    # What training cannot change, such as a table of 120,000 token vectors, is shared.
-    fixed = [*network.buffers(), *(w for w in network.parameters() if not w.requires_grad)]
-    return predictor(copy.deepcopy(network, {id(tensor): tensor for tensor in fixed}))
-
-
-@torch.no_grad()
-def _hate_probability(network: nn.Module, inputs: Sequence[Any]) -> np.ndarray:
-    network.to(device()).eval()
-    order = np.argsort([len(post) for post in inputs], kind="stable")
-    hate = np.empty(len(inputs))
-    for start in range(0, len(order), PREDICTION_BATCH):
-        rows = order[start : start + PREDICTION_BATCH]
-        hate[rows] = network([inputs[row] for row in rows]).softmax(dim=1)[:, 1].cpu().numpy()
-    return hate
+    def lasting(self) -> "NetworkPredictor":
+        # What training cannot change, such as a table of 120,000 token vectors, is shared.
+        weights = self.network.parameters()
+        fixed = [*self.network.buffers(), *(each for each in weights if not each.requires_grad)]
+        return NetworkPredictor(copy.deepcopy(self.network, {id(each): each for each in fixed}))
 
 
 def _rate_factor(recipe: Recipe, steps: int, step: int) -> float:

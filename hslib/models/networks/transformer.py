@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -32,13 +33,25 @@ class TransformerClassifier(nn.Module):
         lengths = torch.tensor([len(post) for post in posts])
         mask = (torch.arange(ids.shape[1]) < lengths[:, None]).to(device)
         vectors = self.tokens(ids.to(device))
-        if self.model.config.model_type not in BERT_LAYOUTS:
+        if not self.is_bert_like:
             return self.model(inputs_embeds=vectors, attention_mask=mask.long()).logits
         base = self.model.base_model
         first = _first_positions(base.encoder.layer, base.embeddings(inputs_embeds=vectors), mask)
-        if base.pooler is not None:
-            first = self.model.dropout(base.pooler(first))
+        return self.head(first)
+
+    @property
+    def is_bert_like(self) -> bool:
+        return self.model.config.model_type in BERT_LAYOUTS
+
+    def head(self, first: Tensor) -> Tensor:
+        """From the last states at the first position to the logits."""
+        if (pooler := self.model.base_model.pooler) is not None:
+            first = self.model.dropout(pooler(first))
         return self.model.classifier(first)
+
+    @torch.no_grad()
+    def hate_probability(self, first: np.ndarray) -> np.ndarray:
+        return self.eval().head(torch.from_numpy(first)[:, None]).softmax(dim=1)[:, 1].numpy()
 
     @torch.no_grad()
     def save(self, folder: Path) -> None:

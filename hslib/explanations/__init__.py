@@ -1,0 +1,1 @@
+"""Why did a model say that? Explanations through lime, and checks on them."""

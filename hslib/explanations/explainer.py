@@ -1,0 +1,70 @@
+"""LIME for any classifier of texts, without scoring the same altered post twice."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from lime.lime_text import LimeTextExplainer
+
+from hslib.errors import HslibError
+from hslib.explanations.explanation import WORD, Explanation
+from hslib.features.cache import memory_only
+from hslib.features.sentences import checked_texts
+from hslib.models.base import TextClassifier
+
+SAMPLES = 1000
+MAX_SAMPLES = 20_000
+MAX_WORDS = 200  # the encoders read little further than this
+MAX_CHARACTERS = 3000
+CHUNK = 512  # altered posts scored at once, which bounds the memory
+
+
+def explain(
+    model: Any, text: str, *, samples: int = SAMPLES, seed: int = 0, language: str | None = None
+) -> Explanation:
+    """Weigh each word by deleting words at random. `model` needs only `predict_proba(texts)`."""
+    [text] = checked_texts([text])
+    if len(text) > MAX_CHARACTERS or len(WORD.findall(text)) > MAX_WORDS:
+        raise HslibError(
+            f"An explanation covers at most {MAX_WORDS} words and {MAX_CHARACTERS:,} characters. "
+            "Explain this text a part at a time."
+        )
+    if not WORD.search(text):
+        raise HslibError("The text holds no word or emoji to explain.")
+    if not 10 <= samples <= MAX_SAMPLES:
+        raise HslibError(f"`samples` must be from 10 to {MAX_SAMPLES:,}, not {samples}.")
+    quick = model.quick() if isinstance(model, TextClassifier) else model
+
+    def both_classes(texts: list[str]) -> np.ndarray:
+        hate = hate_probabilities(quick, texts, language)
+        return np.column_stack([1 - hate, hate])
+
+    lime = LimeTextExplainer(
+        split_expression=WORD.findall, feature_selection="none", random_state=seed
+    )
+    found = lime.explain_instance(text, both_classes, num_samples=samples)
+    weights = {str(word): float(weight) for word, weight in found.as_list()}
+    return Explanation.of(text, weights, float(hate_probabilities(model, [text], language)[0]))
+
+
+def hate_probabilities(model: Any, texts: Sequence[str], language: str | None = None) -> np.ndarray:
+    """Score throwaway texts, each distinct one once."""
+    rows, distinct = pd.factorize(np.array([" ".join(text.split()) for text in texts], object))
+    order = np.argsort([len(text) for text in distinct], kind="stable")
+    hate = np.empty(len(distinct))
+    for start in range(0, len(order), CHUNK):
+        chunk = order[start : start + CHUNK]
+        posts: Any = distinct[chunk].tolist()
+        if language and isinstance(model, TextClassifier):
+            posts = pd.DataFrame({"text": posts, "language": language})
+        with memory_only():
+            hate[chunk] = model.predict_proba(posts)[:, 1]
+    return hate[rows]
+
+
+def without_words(text: str, words: Sequence[str]) -> str:
+    """Delete each of these words, in any letter case."""
+    unwanted = {word.lower() for word in words}
+    kept = WORD.sub(lambda word: "" if word[0].lower() in unwanted else word[0], text)
+    return " ".join(kept.split())

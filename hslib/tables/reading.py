@@ -1,0 +1,68 @@
+"""Open a table in whichever format it was saved."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
+
+from hslib.errors import HslibError
+from hslib.tables import text_files
+from hslib.tables.table import Row, Table, as_text
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".parquet")
+MAX_MEGABYTES = 200  # for a table that is read into memory
+
+
+def open_table(
+    path: Path, columns: Sequence[str], *, encoding: str | None = None, sheet: str | None = None
+) -> Table:
+    """Check the whole file, in constant memory. With no `columns`, it is one post per line."""
+    suffix = path.suffix.lower()
+    if not path.is_file():
+        raise HslibError(f"There is no file {path}.")
+    if suffix not in SUFFIXES:
+        raise HslibError(f"{path.name}: save the table as one of {', '.join(SUFFIXES)}.")
+    if suffix == ".xlsx":
+        from hslib.tables.workbooks import open_workbook
+
+        return open_workbook(path, columns, sheet)
+    if suffix == ".parquet":
+        return _open_parquet(path)
+    encoding = encoding or text_files.find_encoding(path)
+    if suffix in (".jsonl", ".ndjson"):
+        return text_files.open_json_lines(path, encoding)
+    if not columns:
+        return text_files.open_plain(path, "text", encoding)
+    return text_files.open_delimited(path, columns, encoding)
+
+
+def read_columns(
+    path: Path, columns: Sequence[str], *, encoding: str | None = None, sheet: str | None = None
+) -> pd.DataFrame:
+    """The named columns as text, indexed by row number."""
+    if path.is_file() and path.stat().st_size > MAX_MEGABYTES * 2**20:
+        raise HslibError(f"{path.name} is over the limit of {MAX_MEGABYTES} MB.")
+    table = open_table(path, columns, encoding=encoding, sheet=sheet)
+    positions = [table.position(column) for column in columns]
+    body = {number: [as_text(cells[at]) for at in positions] for number, cells in table.rows()}
+    return pd.DataFrame.from_dict(body, orient="index", columns=list(columns), dtype=object)
+
+
+def _open_parquet(path: Path) -> Table:
+    def rows() -> Iterator[Row]:
+        with parquet.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
+            records = (
+                list(cells)
+                for batch in file.iter_batches(2048, use_threads=False)
+                for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True)
+            )
+            yield from enumerate(records, start=1)
+
+    try:
+        schema = parquet.read_schema(path)
+        return replace(Table.scan(path.name, schema.names, rows), schema=schema)
+    except (pa.ArrowException, OSError) as error:
+        raise HslibError(f"{path.name} is not a readable Parquet file.") from error

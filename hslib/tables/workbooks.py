@@ -1,0 +1,72 @@
+"""XLSX workbooks."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from hslib.errors import HslibError, unknown
+from hslib.tables.table import Row, Table, find_header, no_header
+
+MAX_UNPACKED_MEGABYTES = 1000  # a workbook's texts must be held in memory
+
+
+def open_workbook(path: Path, columns: Sequence[str], sheet: str | None) -> Table:
+    """The one sheet with these columns, or the sheet named."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MEGABYTES * 2**20:
+                raise HslibError(
+                    f"{path.name} unpacks to over {MAX_UNPACKED_MEGABYTES:,} MB. Save it as CSV."
+                )
+        with _book(path, values=True) as book:
+            titles = [each.title for each in book.worksheets]
+        if sheet is not None and sheet not in titles:
+            raise HslibError(unknown("sheet", sheet, titles))
+        titles = [sheet] if sheet else titles
+        found = {t: header for t in titles if (header := find_header(_cells(path, t), columns))}
+        if not found:
+            raise no_header(path.name, columns, _cells(path, titles[0]))
+        if len(found) > 1:
+            raise HslibError(
+                f"{path.name} has these columns on the sheets {', '.join(found)}. "
+                "Choose one with --sheet, or keep only one."
+            )
+        [(title, (start, header))] = found.items()
+        header += [""] * (max(len(cells) for _, cells in _cells(path, title)) - len(header))
+        return Table.scan(path.name, header, partial(_body, path, title, start))
+    except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError) as error:
+        raise HslibError(f"{path.name} is not a readable workbook.") from error
+
+
+def _book(path: Path, *, values: bool) -> Any:
+    return closing(openpyxl.load_workbook(path, read_only=True, data_only=values))
+
+
+def _body(path: Path, title: str, start: int) -> Iterator[Row]:
+    return islice(_cells(path, title), start, None)
+
+
+def _cells(path: Path, title: str) -> Iterator[Row]:
+    with _book(path, values=True) as shown, _book(path, values=False) as typed:
+        sheets = shown[title], typed[title]
+        for sheet in sheets:
+            sheet.reset_dimensions()  # many programs state them wrongly
+        for number, pair in enumerate(zip(*sheets, strict=True), start=1):
+            yield number, list(map(_value, *pair))
+
+
+def _value(shown: Any, typed: Any) -> object:
+    # A post that opens with "=" may have become a formula, which then has no value.
+    value = typed.value if shown.value is None or shown.data_type == "e" else shown.value
+    if type(value) is int and set(shown.number_format) == {"0"}:  # as for a postcode
+        padded = str(value).zfill(len(shown.number_format))
+        return value if padded == str(value) else padded
+    return "" if value is None else unescape(value) if isinstance(value, str) else value

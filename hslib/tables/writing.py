@@ -1,0 +1,159 @@
+"""Write a table whole or not at all. No text in it ever becomes a formula."""
+
+import csv
+import datetime
+import json
+import math
+import re
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import xlsxwriter
+from pyarrow import parquet
+
+from hslib.errors import HslibError
+from hslib.paths import replacing
+from hslib.tables.table import ABSENT, Table, as_text, is_empty
+
+WORKBOOK_ROWS, WORKBOOK_COLUMNS, WORKBOOK_CELL = 1_048_575, 16_384, 32_767
+# A plain number is no formula, nor is a post that merely opens with a mention.
+_FORMULA = re.compile(r"\s*(=|[+-](?![\d.,]*(e[+-]?\d+)?%?\s*\Z)|@.*[(|])", re.DOTALL | re.I)
+_ARROW_TYPES = {
+    bool: pa.bool_(),
+    int: pa.int64(),
+    float: pa.float64(),
+    datetime.datetime: pa.timestamp("us"),
+}
+
+Cells = Iterable[list[Any]]
+
+
+def check_writable(table: Table, path: Path) -> None:
+    """Refuse now what would otherwise fail, or lose cells, after all the work."""
+    suffix = path.suffix.lower()
+    if suffix not in _WRITERS or path.is_dir():
+        raise HslibError(f"{path}: name a file that ends in one of {', '.join(_WRITERS)}.")
+    if suffix == ".xlsx" and (
+        table.length > WORKBOOK_ROWS
+        or len(table.header) > WORKBOOK_COLUMNS
+        or table.longest_text > WORKBOOK_CELL
+    ):
+        raise HslibError(
+            f"A workbook holds {WORKBOOK_ROWS:,} rows, {WORKBOOK_COLUMNS:,} columns and "
+            f"{WORKBOOK_CELL:,} characters per cell, and {table.name} has more. Write .csv instead."
+        )
+
+
+def write_table(table: Table, path: Path) -> None:
+    check_writable(table, path)
+    with replacing(path) as scratch:
+        _WRITERS[path.suffix.lower()](table, (cells for _, cells in table.rows()), scratch)
+
+
+def write_frame(frame: pd.DataFrame, path: str | Path) -> None:
+    """Save a data frame, without its index, in the format that the file's name asks for."""
+    rows = partial(enumerate, frame.astype(object).to_numpy().tolist())
+    write_table(Table.scan("the table", list(map(str, frame.columns)), rows), Path(path))
+
+
+def _write_delimited(table: Table, rows: Cells, path: Path, separator: str) -> None:
+    def defused(cell: object) -> str:
+        text = as_text(cell)
+        return "'" + text if _FORMULA.match(text) else text
+
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        # Where a spreadsheet expects semicolons, an unquoted ";=" would start a cell.
+        careful = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL)
+        plain = csv.writer(file, delimiter=separator)
+        for cells in chain([table.header], rows):
+            texts = list(map(defused, cells))
+            (careful if re.search("[;\t,] *[=+@-]", " ".join(texts)) else plain).writerow(texts)
+
+
+def _write_json_lines(table: Table, rows: Cells, path: Path) -> None:
+    names = _distinct(table.header)
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        for cells in rows:
+            record = {k: cell for k, cell in zip(names, cells, strict=True) if cell is not ABSENT}
+            file.write(json.dumps(record, ensure_ascii=False, default=as_text) + "\n")
+
+
+def _write_workbook(table: Table, rows: Cells, path: Path) -> None:
+    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    with xlsxwriter.Workbook(path, {**options, "use_zip64": table.length > 10**5}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, len(table.header) - 1, 20)
+        for row, cells in enumerate(chain([table.header], rows)):
+            for column, cell in enumerate(cells):
+                if _fits_a_cell(cell):
+                    sheet.write(row, column, cell)
+                elif not is_empty(cell):
+                    sheet.write_string(row, column, _encodable(cell))
+
+
+def _fits_a_cell(cell: object) -> bool:
+    if isinstance(cell, datetime.date | datetime.time):
+        return getattr(cell, "tzinfo", None) is None and getattr(cell, "year", 1900) >= 1900
+    # A spreadsheet keeps 15 digits, which would change a long id.
+    return isinstance(cell, int | float) and abs(cell) < 1e15 and math.isfinite(cell)
+
+
+def _write_parquet(table: Table, rows: Cells, path: Path) -> None:
+    known = list(table.schema or [])
+    kinds = [set(kinds) for kinds in table.kinds]
+    if any(int in each for each in kinds[len(known) :]):
+        for _, cells in table.rows():  # a whole number that its column's type would change
+            for each, cell in zip(kinds, cells, strict=True):
+                if type(cell) is int and abs(cell) >= 2 ** (53 if float in each else 63):
+                    each.add(str)
+    names = _distinct(table.header)
+    added = [pa.field(name, _arrow_type(each)) for name, each in zip(names, kinds, strict=True)]
+    schema = pa.schema(known + added[len(known) :], table.schema.metadata if known else None)
+    rows = iter(rows)
+    with parquet.ParquetWriter(path, schema) as writer:
+        while batch := list(islice(rows, 8192)):
+            columns = [list(column) for column in zip(*batch, strict=True)]
+            for at in range(len(known), len(columns)):
+                is_text = schema.types[at] == pa.string()
+                columns[at] = [_arrow_value(cell, is_text=is_text) for cell in columns[at]]
+            writer.write_table(pa.table(columns, schema=schema))
+
+
+def _arrow_type(kinds: set[type]) -> pa.DataType:
+    kinds = {float} if kinds == {int, float} else kinds
+    return _ARROW_TYPES.get(next(iter(kinds)), pa.string()) if len(kinds) == 1 else pa.string()
+
+
+def _arrow_value(cell: object, *, is_text: bool) -> object:
+    if is_text and (isinstance(cell, str) or not is_empty(cell)):
+        return _encodable(cell)
+    return None if is_empty(cell) else cell
+
+
+def _encodable(cell: object) -> str:
+    # JSON can hold half of an emoji, which UTF-8 cannot.
+    return as_text(cell).encode(errors="backslashreplace").decode()
+
+
+def _distinct(names: list[str]) -> list[str]:
+    seen: dict[str, None] = {}
+    for name in names:
+        while name in seen:
+            name += "_"
+        seen[name] = None
+    return list(seen)
+
+
+_WRITERS: dict[str, Any] = {
+    ".csv": partial(_write_delimited, separator=","),
+    ".tsv": partial(_write_delimited, separator="\t"),
+    ".xlsx": _write_workbook,
+    ".jsonl": _write_json_lines,
+    ".parquet": _write_parquet,
+}
