@@ -38,6 +38,22 @@ def standard_error(counts: ArrayLike) -> float:
     return float(_resampled_f1(counts).std())
 
 
+def paired_difference(
+    labels: ArrayLike, first: ArrayLike, second: ArrayLike
+) -> tuple[float, float, float]:
+    """The macro-F1 of `first` minus that of `second`, and its 95% interval.
+
+    Both are scored on the same resampled posts, so the luck that they share cancels out.
+    """
+    outcome = 4 * np.asarray(labels, int) + 2 * np.asarray(first, int) + np.asarray(second, int)
+    counts = np.bincount(outcome, minlength=8)
+    resampled = np.random.RandomState(0).multinomial(counts.sum(), counts / counts.sum(), RESAMPLES)
+    tables = np.vstack([counts, resampled]).reshape(-1, 2, 2, 2)
+    gaps = macro_f1(tables.sum(axis=3).reshape(-1, 4)) - macro_f1(tables.sum(axis=2).reshape(-1, 4))
+    low, high = np.quantile(gaps[1:], [0.025, 0.975])
+    return float(gaps[0]), float(low), float(high)
+
+
 def _resampled_f1(counts: ArrayLike) -> np.ndarray:
     random = np.random.RandomState(0)
     runs = np.atleast_2d(np.asarray(counts, int))

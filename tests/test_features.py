@@ -77,7 +77,7 @@ def test_int8_matches_full_precision_whatever_the_batch(tiny_files, english, poo
     texts = [*english[1]["text"], "", "word " * 500]
     fast = Encoder(str(tiny_files / "bert"), pooling, dense="2_Dense")
     together = fast.encode(texts)
-    np.testing.assert_allclose(together, [fast.encode([text])[0] for text in texts], atol=2e-3)
+    np.testing.assert_allclose(together, [fast.encode([text])[0] for text in texts], atol=1e-6)
     assert (together * replace(fast, int8=False).encode(texts)).sum(axis=1).min() > 0.999
     np.testing.assert_array_equal(hslib.embed(texts, fast), hslib.embed(texts[::-1], fast)[::-1])
     assert hslib.embed([], fast).shape == (0, tiny.WIDTH)
@@ -105,7 +105,7 @@ def test_real_encoders_agree_with_sentence_transformers(name):
     assert cosines.mean() >= 0.995
     assert cosines.min() >= 0.98
     alone = np.concatenate([ENCODERS[name].encode([text]) for text in texts[:10]])
-    assert (alone * ours[:10]).sum(axis=1).min() > 0.999
+    assert np.abs(alone - ours[:10]).max() < 1e-6
 
 
 @pytest.mark.parametrize(

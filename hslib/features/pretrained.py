@@ -89,3 +89,24 @@ def load_tokenizer(name: str) -> Any:
 @cache
 def _tokenizer(folder: Path, _revision: str) -> Any:
     return load("AutoTokenizer", folder)
+
+
+def token_ids(name: str, texts: list[str], max_tokens: int) -> list[list[int]]:
+    """Cut texts into at most `max_tokens` tokens, special ones included."""
+    if name not in (LABSE, MINILM):
+        return list(
+            load_tokenizer(name)(texts, truncation=True, max_length=max_tokens)["input_ids"]
+        )
+    tokenizer = _bare_tokenizer(model_folder(name, weights=False))
+    tokenizer.enable_truncation(max_tokens)
+    return [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
+
+
+@cache
+def _bare_tokenizer(folder: Path) -> Any:
+    # Going through transformers would import torch, which takes longer than scoring 200 posts.
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    return tokenizer

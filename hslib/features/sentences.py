@@ -38,13 +38,13 @@ class Encoder:
     def encode(self, texts: list[str]) -> np.ndarray:
         """Compute the vectors, bypassing the cache."""
         self._network()  # first, since converting it and the tokeniser both need much memory
-        tokenizer = pretrained.load_tokenizer(self.model)
-        encoded = tokenizer(texts, truncation=True, max_length=self.max_tokens)
-        return self.encode_tokens(encoded["input_ids"])
+        return self.encode_tokens(pretrained.token_ids(self.model, texts, self.max_tokens))
 
     def encode_tokens(self, ids: list[list[int]]) -> np.ndarray:
         states, workers, budget = self._network()
-        batches = list(length_batches([len(post) for post in ids], budget))
+        # With 8-bit weights, padding would shift a post's rounding according to its neighbours.
+        lengths = [len(post) for post in ids]
+        batches = list(length_batches(lengths, budget, pad=self.runtime != "int8"))
 
         def pooled(rows: list[int]) -> list[np.ndarray]:
             ends = [1 if self.pooling == "first" else len(ids[row]) for row in rows]
@@ -109,11 +109,12 @@ def checked_texts(texts: Iterable[str]) -> list[str]:
     return texts
 
 
-def length_batches(lengths: list[int], budget: int) -> Iterator[list[int]]:
-    """Group row numbers by length, so that each padded batch holds at most `budget` tokens."""
+def length_batches(lengths: list[int], budget: int, *, pad: bool = True) -> Iterator[list[int]]:
+    """Group row numbers by length, so that each batch, padded or not, holds at most `budget` tokens."""
     batch: list[int] = []
     for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
-        if batch and lengths[batch[0]] * (len(batch) + 1) > budget:
+        longest = lengths[batch[0] if batch else row]
+        if batch and (longest * (len(batch) + 1) > budget or not (pad or lengths[row] == longest)):
             yield batch
             batch = []
         batch.append(row)

@@ -41,9 +41,7 @@ class FineTuned(TextClassifier):
     search = ("rates", "epochs", "stage_one_epochs")
 
     def features(self, posts: pd.DataFrame) -> list[list[int]]:
-        tokenizer = pretrained.load_tokenizer(self.encoder)
-        encoded = tokenizer(posts["text"].tolist(), truncation=True, max_length=self.max_tokens)
-        return list(encoded["input_ids"])
+        return pretrained.token_ids(self.encoder, posts["text"].tolist(), self.max_tokens)
 
     def fingerprint(self, languages: Sequence[str]) -> object:
         return pretrained.revision(self.encoder)

@@ -17,9 +17,14 @@ MAX_MEGABYTES = 200  # for a table that is read into memory
 
 
 def open_table(
-    path: Path, columns: Sequence[str], *, encoding: str | None = None, sheet: str | None = None
+    path: Path,
+    columns: Sequence[str],
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    or_plain: bool = False,
 ) -> Table:
-    """Check the whole file, in constant memory. With no `columns`, it is one post per line."""
+    """Check the whole file, in constant memory. `or_plain` allows a `.txt` of one post per line."""
     suffix = path.suffix.lower()
     if not path.is_file():
         raise HslibError(f"There is no file {path}.")
@@ -34,8 +39,8 @@ def open_table(
     encoding = encoding or text_files.find_encoding(path)
     if suffix in (".jsonl", ".ndjson"):
         return text_files.open_json_lines(path, encoding)
-    if not columns:
-        return text_files.open_plain(path, "text", encoding)
+    if or_plain and suffix == ".txt" and text_files.is_plain(path, columns[0], encoding):
+        return text_files.open_plain(path, columns[0], encoding)
     return text_files.open_delimited(path, columns, encoding)
 
 

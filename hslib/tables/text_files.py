@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -12,7 +13,7 @@ from typing import Any
 import chardet
 
 from hslib.errors import HslibError
-from hslib.tables.table import ABSENT, Row, Table, find_header, no_header
+from hslib.tables.table import ABSENT, HEADER_WITHIN, Row, Table, find_header, key, no_header
 
 MAX_ROW_CHARACTERS = 10_000_000
 MAX_KEYS = 5000
@@ -32,6 +33,14 @@ def find_encoding(path: Path) -> str:
         sample += b"".join(islice((line for line in rest if not line.isascii()), 100))
     found = chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"]
     return "utf-8" if found in (None, "ascii") else str(found)
+
+
+def is_plain(path: Path, column: str, encoding: str) -> bool:
+    """Neither a table with tabs in its lines, nor one whose first line names the column."""
+    lines = [line for line in islice(_lines(path, encoding), HEADER_WITHIN) if line.strip()]
+    titles = re.split("[,\t;|]", lines[0].replace('"', "")) if lines else []
+    is_tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
+    return not is_tabbed and key(column) not in map(key, titles)
 
 
 def open_plain(path: Path, column: str, encoding: str) -> Table:

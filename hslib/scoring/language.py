@@ -1,0 +1,46 @@
+"""Tell a post's language. It is reported, and never changes the score."""
+
+from functools import cache
+from typing import Any
+
+import regex
+
+from hslib.corpora.cleaning import LINK, MENTION
+from hslib.errors import HslibError
+from hslib.languages import LANGUAGES
+
+UNDETERMINED = "und"
+READ_CHARACTERS = 500
+# Short posts are easily taken for a close relative, such as Indonesian for Malay. So one of the
+# nine wins unless another language is this many times as likely.
+BENEFIT_OF_DOUBT = 3
+_DIALECTS = {"arz": "ar", "ary": "ar"}
+
+
+def detect_language(text: str) -> str:
+    """An ISO 639 code, for a cleaned post."""
+    text = text[:READ_CHARACTERS].replace(MENTION, " ").replace(LINK, " ")
+    if not regex.search(r"\p{L}", text):
+        return UNDETERMINED
+    ranked = _identifier().rank(text)
+    best, highest = ranked[0]
+    for code, probability in ranked[:3]:
+        if _DIALECTS.get(code, code) in LANGUAGES and probability * BENEFIT_OF_DOUBT >= highest:
+            return str(_DIALECTS.get(code, code))
+    return str(best)
+
+
+def language_code(given: str) -> str:
+    """Accept a code such as `fr`, `nl` or `pt-BR`, or the English name of one of the nine."""
+    names = {name.lower(): code for code, name in LANGUAGES.items()}
+    code = names.get(given.strip().lower()) or regex.split("[-_]", given.strip().lower())[0]
+    if not regex.fullmatch("[a-z]{2,3}", code):
+        raise HslibError(f"{given!r} is no language code. Give one such as {', '.join(LANGUAGES)}.")
+    return str(code)
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
