@@ -1,4 +1,4 @@
-# The runs behind outputs/reference/: as much of both papers as two CPU cores do in two hours.
+# The runs behind outputs/reference/: as much of both papers as two CPU cores do in three hours.
 corpus: real
 languages: [ar, en, de, id, it, pl, pt, es, fr]
 
@@ -90,13 +90,13 @@ experiments:
     languages: [fr, de]
   - scenario: hatecheck
     models: [mbert]
-    languages: [ar, pt]
+    languages: [pt]
     seeds: [2018]
     settings: {rates: [3.0e-5], epochs: 2}
 
 explanations:
-  - {models: [labse_lr], languages: [ar, pt, fr], posts: 40}
-  - {models: [labse_lr], languages: [en, de, id, it, pl, es], posts: 25, samples: 60}
-  - {models: [mbert], languages: [ar, pt], posts: 40}
+  - {models: [labse_lr], languages: [pt, fr], posts: 40}
+  - {models: [labse_lr], languages: [ar, en, de, id, it, pl, es], posts: 25, samples: 60}
+  - {models: [mbert], languages: [pt], posts: 40}
   - {models: [mbert], languages: [fr], scenario: multilingual, posts: 40}
   - {models: [char_lr], posts: 100}
