@@ -8,7 +8,7 @@ READY := .venv/.ready
 HSLIB_MIRROR ?= $(wildcard ../shared/corpora)
 export HSLIB_MIRROR
 
-.PHONY: all demo test lab bench report
+.PHONY: all demo test lab bench report site classifier
 
 all: $(READY)
 	$(BIN)/hslib run --profile "$(PROFILE)"
@@ -26,10 +26,16 @@ lab: $(READY)
 	$(BIN)/jupyter lab
 
 bench: $(READY)
-	$(BIN)/python benchmarks/embed.py
+	$(BIN)/python -m benchmarks
 
 report: $(READY)
 	$(BIN)/hslib report
+
+site: demo
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . outputs/site
+
+classifier: $(READY)
+	$(BIN)/hslib build-classifiers
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("hslib needs Python 3.11 or newer, as in: make PYTHON=python3.11")'

@@ -7,12 +7,16 @@ if TYPE_CHECKING:
     from hslib.analysis.catalogue import recommend
     from hslib.analysis.report import Report
     from hslib.corpora.cleaning import clean
-    from hslib.corpora.loading import load_posts
+    from hslib.corpora.loading import load_posts, register_source
     from hslib.corpora.splits import stratified_sample
     from hslib.errors import HslibError
     from hslib.explanations.explainer import explain
     from hslib.features.sentences import embed
+    from hslib.models.classifier import load_classifier
     from hslib.models.registry import make_model, register_model
+    from hslib.scoring.files import score_file
+    from hslib.scoring.posts import score
+    from hslib.scoring.training import train, train_file
     from hslib.study import Study
     from hslib.tables.writing import write_frame
 
@@ -24,11 +28,17 @@ __all__ = [
     "clean",
     "embed",
     "explain",
+    "load_classifier",
     "load_posts",
     "make_model",
     "recommend",
     "register_model",
+    "register_source",
+    "score",
+    "score_file",
     "stratified_sample",
+    "train",
+    "train_file",
     "write_frame",
 ]
 
@@ -40,11 +50,17 @@ _HOMES = {
     "clean": "corpora.cleaning",
     "embed": "features.sentences",
     "explain": "explanations.explainer",
+    "load_classifier": "models.classifier",
     "load_posts": "corpora.loading",
     "make_model": "models.registry",
     "recommend": "analysis.catalogue",
     "register_model": "models.registry",
+    "register_source": "corpora.loading",
+    "score": "scoring.posts",
+    "score_file": "scoring.files",
     "stratified_sample": "corpora.splits",
+    "train": "scoring.training",
+    "train_file": "scoring.training",
     "write_frame": "tables.writing",
 }
 

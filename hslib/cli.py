@@ -1,5 +1,7 @@
 """The `hslib` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import io
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,25 +24,46 @@ app = typer.Typer(
 
 ProfileName = Annotated[str, typer.Option(help="A name under params/, or a YAML file.")]
 Only = Annotated[list[str] | None, typer.Option(help="Only this one. May be repeated.")]
+Scheduler = Annotated[str | None, typer.Option(help="Send the runs to this Dask scheduler.")]
+Model = Annotated[Path | None, typer.Option(help="A folder from `train`. Default: ready-made.")]
+Fast = Annotated[bool, typer.Option("--fast", help="The ready-made model that needs no encoder.")]
+Encoding = Annotated[str | None, typer.Option(help="Such as cp1250, if it is not recognised.")]
+Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet, if several would do.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the estimated cost and stop.")]
 
 
 @app.command()
-def run(profile: ProfileName = "class", notebook: Only = None, dry_run: DryRun = False) -> None:
+def run(
+    profile: ProfileName = "class",
+    notebook: Only = None,
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Fill in the exercises' solutions.")
+    ] = False,
+    scheduler: Scheduler = None,
+    dry_run: DryRun = False,
+) -> None:
     """Fetch the corpora and execute the notebooks in order, into outputs/PROFILE/."""
     from hslib.experiments.plan import plan
     from hslib.experiments.profile import load_profile
-    from hslib.lessons import execute, find_notebooks
+    from hslib.freshness import Freshness
+    from hslib.lessons import execute, find_notebooks, lesson
 
     settings = load_profile(profile)
     jobs = plan(settings)
     notebooks = find_notebooks(notebook or ())
-    _prepare(settings.corpus, jobs)
+    _prepare(settings.corpus, jobs, scheduler)
     if dry_run:
         return
     folder = outputs_dir() / settings.name
+    freshness = Freshness(settings, jobs, folder)
+    profile = str(Path(profile).resolve()) if Path(profile).is_file() else profile
     for path in notebooks:
-        execute(path, str(Path(profile).resolve()) if Path(profile).is_file() else profile, folder)
+        content = lesson(path, solved=solutions)
+        if freshness.is_current(path.name, content):
+            typer.echo(f"{path.stem} is up to date.")
+            continue
+        execute(content, profile, folder / path.name)
+        freshness.record(path.name, content)
     typer.echo(f"Notebooks, figures and results are in {folder}")
 
 
@@ -50,6 +73,7 @@ def grid(
     scenario: Only = None,
     model: Only = None,
     language: Only = None,
+    scheduler: Scheduler = None,
     dry_run: DryRun = False,
 ) -> None:
     """Run a profile's experiments without the notebooks. Finished runs are skipped."""
@@ -62,7 +86,7 @@ def grid(
     jobs = select_jobs(plan(settings), scenario or (), model or (), language or ())
     if not jobs:
         raise HslibError(f"Profile {settings.name} has no run that meets all of these filters.")
-    _prepare(settings.corpus, jobs)
+    _prepare(settings.corpus, jobs, scheduler)
     if dry_run:
         return
     store = Store(outputs_dir() / settings.name)
@@ -107,16 +131,102 @@ def report(
         typer.echo(f"{len(Report(folder).redraw())} tables and figures in {folder}")
 
 
-def _prepare(corpus: str, jobs: "list[Job]") -> None:
+@app.command()
+def score(
+    file: Annotated[Path, typer.Argument(help="CSV, TSV, XLSX, JSON Lines, Parquet or text.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The table to write.")],
+    text_column: Annotated[str | None, typer.Option(help="Default: text.")] = None,
+    model: Model = None,
+    fast: Fast = False,
+    language: Annotated[str | None, typer.Option(help="Default: detected per post.")] = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Score every post of a file, on this machine. Run it again to resume."""
+    from hslib.scoring.files import score_file
+
+    typer.echo(
+        score_file(
+            file, output, text_column,
+            model=model, fast=fast, language=language, encoding=encoding, sheet=sheet,
+        )
+    )  # fmt: skip
+
+
+@app.command()
+def train(
+    file: Annotated[Path, typer.Argument(help="A table of posts, 16 or more of them labelled.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to save in.")],
+    text_column: str = "text",
+    label_column: str = "label",
+    hate: Annotated[list[str] | None, typer.Option(help="A label that means hate.")] = None,
+    not_hate: Annotated[list[str] | None, typer.Option(help="A label that does not.")] = None,
+    fast: Fast = False,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Adapt the recommended model to your own labels, for `score --model`."""
+    from hslib.scoring.training import train_file
+
+    typer.echo(
+        train_file(
+            file, output, text_column, label_column,
+            hate=hate or (), not_hate=not_hate or (), fast=fast, encoding=encoding, sheet=sheet,
+        )
+    )  # fmt: skip
+
+
+@app.command()
+def explain(
+    text: str,
+    model: Model = None,
+    fast: Fast = False,
+    samples: Annotated[int, typer.Option(help="Altered copies of the text to score.")] = 1000,
+    html: Annotated[Path | None, typer.Option(help="Also write the highlighted text here.")] = None,
+) -> None:
+    """Show which words make a classifier take a text for hate."""
+    from hslib.corpora.cleaning import clean
+    from hslib.explanations import explainer
+    from hslib.models.classifier import load_classifier
+
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        raise HslibError(f"{html}: name a file that ends in .html.")
+    classifier = load_classifier(model, fast=fast)
+    found = explainer.explain(classifier, clean(text), samples=samples)
+    if html:
+        page = f'<!doctype html><meta charset="utf-8"><title>hslib</title>{found.to_html()}'
+        html.write_text(page, encoding="utf-8")
+    typer.echo(
+        f"Probability of hate: {found.hate_probability:.2f} "
+        f"(flagged above {classifier.threshold:.2f}). Positive weights raise it."
+    )
+    typer.echo("\n".join(f"{weight:+.3f}  {word}" for word, weight in found.weights.items()))
+
+
+@app.command()
+def build_classifiers() -> None:
+    """Rebuild the ready-made classifiers inside the package, from the corpora."""
+    from hslib.experiments.shipping import build_ready_made
+
+    for fast in (False, True):
+        typer.echo(f"Wrote {build_ready_made(fast=fast)}")
+
+
+def _prepare(corpus: str, jobs: "list[Job]", scheduler: str | None) -> None:
+    from hslib.experiments.cluster import SCHEDULER
     from hslib.experiments.estimate import estimate
     from hslib.mirror import gather, wanted_files
 
+    if scheduler:
+        os.environ[SCHEDULER] = scheduler  # so that the notebooks' kernels see it too
     if corpus == "real":
         gather(wanted_files())
     typer.echo(estimate(jobs))
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack Arabic or emoji
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="hslib")
     except (HslibError, OSError) as error:

@@ -3,9 +3,11 @@
 import logging
 import shutil
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
-import papermill
+import nbformat
 
 from hslib.errors import HslibError, unknown
 from hslib.paths import bundled, project_root
@@ -28,23 +30,44 @@ def find_notebooks(prefixes: Sequence[str] = ()) -> list[Path]:
     return [path for path in notebooks if path.name.startswith(tuple(prefixes) or "")]
 
 
-def execute(notebook: Path, profile: str, folder: Path) -> None:
-    """Write the executed copy into `folder`. A failing cell is an error that names it."""
-    folder.mkdir(parents=True, exist_ok=True)
+def lesson(path: Path, *, solved: bool = False) -> Any:
+    """The notebook. If `solved`, each cell tagged `exercise-N` is replaced by its solution."""
+    notebook = nbformat.read(path, as_version=4)
+    file = path.parent / "solutions" / f"{path.stem}.py"
+    for cell in notebook.cells if solved else ():
+        for tag in cell.metadata.get("tags", []):
+            if tag.startswith("exercise-"):
+                cell.source = _solution(file, tag)
+    return notebook
+
+
+def _solution(file: Path, tag: str) -> str:
+    source = file.read_text(encoding="utf-8") if file.is_file() else ""
+    for part in source.split("# %% ")[1:]:
+        name, _, code = part.partition("\n")
+        if name == tag:
+            return code.strip()
+    raise HslibError(f"{file} has no cell `# %% {tag}`.")
+
+
+def execute(notebook: Any, profile: str, copy: Path) -> None:
+    """Write the executed notebook to `copy`. A failing cell is an error that names it."""
+    import papermill
+
+    copy.parent.mkdir(parents=True, exist_ok=True)
     logging.getLogger("papermill.translators").setLevel(logging.ERROR)  # "Black is not installed"
-    copy = folder / notebook.name
     try:
         papermill.execute_notebook(
-            notebook,
+            deepcopy(notebook),
             copy,
             parameters={"profile": profile},
             kernel_name="python3",
             cwd=project_root(),
-            progress_bar={"desc": notebook.stem},
+            progress_bar={"desc": copy.stem},
             request_save_on_cell_execute=False,
         )
     except papermill.PapermillExecutionError as error:
         raise HslibError(
-            f"{notebook.name} failed in cell In [{error.exec_count}]:\n\n{error.source}\n\n"
+            f"{copy.name} failed in cell In [{error.exec_count}]:\n\n{error.source}\n\n"
             f"{error.ename}: {error.evalue}\nThe traceback is in {copy}."
         ) from error

@@ -1,5 +1,7 @@
 """Scores and their intervals. Everything follows from four counts: tn, fp, fn, tp."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -38,20 +40,28 @@ def standard_error(counts: ArrayLike) -> float:
     return float(_resampled_f1(counts).std())
 
 
-def paired_difference(
-    labels: ArrayLike, first: ArrayLike, second: ArrayLike
-) -> tuple[float, float, float]:
-    """The macro-F1 of `first` minus that of `second`, and its 95% interval.
+def mean_interval(test_sets: Iterable[ArrayLike]) -> tuple[float, float]:
+    """A 95% interval for the mean macro-F1 of several test sets, each with its runs' counts."""
+    random = np.random.RandomState(0)
+    draws = [random.choice(_resampled_f1(counts), RESAMPLES) for counts in test_sets]
+    low, high = np.quantile(np.mean(draws, axis=0), [0.025, 0.975])
+    return float(low), float(high)
+
+
+def paired_gaps(
+    labels: ArrayLike, first: ArrayLike, second: ArrayLike, seed: int = 0
+) -> np.ndarray:
+    """The macro-F1 of `first` minus that of `second`: as measured, and then on each resample.
 
     Both are scored on the same resampled posts, so the luck that they share cancels out.
+    With one row of answers per seed, it is the difference of their means.
     """
-    outcome = 4 * np.asarray(labels, int) + 2 * np.asarray(first, int) + np.asarray(second, int)
-    counts = np.bincount(outcome, minlength=8)
-    resampled = np.random.RandomState(0).multinomial(counts.sum(), counts / counts.sum(), RESAMPLES)
-    tables = np.vstack([counts, resampled]).reshape(-1, 2, 2, 2)
-    gaps = macro_f1(tables.sum(axis=3).reshape(-1, 4)) - macro_f1(tables.sum(axis=2).reshape(-1, 4))
-    low, high = np.quantile(gaps[1:], [0.025, 0.975])
-    return float(gaps[0]), float(low), float(high)
+    labels, first, second = (np.atleast_2d(np.asarray(x, int)) for x in (labels, first, second))
+    patterns, counts = np.unique(np.vstack([labels, first, second]), axis=1, return_counts=True)
+    drawn = np.random.RandomState(seed).multinomial(counts.sum(), counts / counts.sum(), RESAMPLES)
+    weights = np.vstack([counts, drawn]).astype(float)
+    scores = [macro_f1(weights @ np.eye(4)[2 * patterns[0] + run]) for run in patterns[1:]]
+    return np.asarray(np.mean(scores[: len(first)], axis=0) - np.mean(scores[len(first) :], axis=0))
 
 
 def _resampled_f1(counts: ArrayLike) -> np.ndarray:

@@ -85,7 +85,7 @@ class Study:
         if not report.store.table_path(top_words.WORD_SCORES).exists():
             return report.table("top_words")
         scores = report.store.table(top_words.WORD_SCORES)
-        if self.reveal and self.profile.corpus == report.store.corpus() == "real":
+        if self.reveal and self.profile.corpus == scores["corpus"].iloc[0] == "real":
             scores = restore_words(scores, self.posts(scores["language"].unique()))
         caption = (
             f"Top words, each with the number of explained posts it is in ({min_count} or more)"

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,11 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parents[1]
 REAL_FILES = mirror_dir() or data_dir() / "corpora"
 os.environ["HSLIB_DEVICE"] = "cpu"
+
+
+def hslib_command(*arguments, cwd=ROOT):
+    command = [sys.executable, "-m", "hslib", *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
 
 
 @pytest.fixture(autouse=True)

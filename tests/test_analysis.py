@@ -86,7 +86,7 @@ def test_real_posts_stay_hidden_and_markup_stays_text(reveal):
 
 def test_practice_results_say_so_on_their_face(write_profile, monkeypatch):
     notes, finished = [], style.finished
-    monkeypatch.setattr(style, "finished", lambda f, n, dpi: notes.append(n) or finished(f, n, dpi))
+    monkeypatch.setattr(style, "finished", lambda f, n: notes.append(n) or finished(f, n))
     study = hslib.Study(write_profile({"scenario": "monolingual", "models": ["char_lr"]}))
     study.run()
     files = hslib.Report(study.store.folder).redraw()

@@ -6,17 +6,13 @@ import sys
 import nbformat
 import pandas as pd
 import pytest
-from conftest import ROOT
+from conftest import ROOT, hslib_command
 
 from hslib.analysis.report import FIGURES, TABLES
 from hslib.corpora.practice import NOTICE
+from hslib.exercises import CORRECT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-
-
-def hslib_command(*arguments, cwd=ROOT):
-    command = [sys.executable, "-m", "hslib", *arguments]
-    return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
 
 
 def test_importing_hslib_loads_no_heavy_library():
@@ -71,8 +67,8 @@ def test_committed_notebooks_hold_no_output_and_open_with_a_content_note(path):
 
 
 @pytest.mark.slow
-def test_every_notebook_runs_on_the_practice_profile(tmp_path):
-    done = hslib_command("run", "--profile", "practice")
+def test_every_notebook_runs_solved_on_the_practice_profile_and_builds_the_site(tmp_path):
+    done = hslib_command("run", "--profile", "practice", "--solutions")
     assert done.returncode == 0, done.stderr[-3000:]
     folder = tmp_path / "outputs" / "practice"
     results = pd.read_csv(folder / "results.csv")
@@ -89,3 +85,32 @@ def test_every_notebook_runs_on_the_practice_profile(tmp_path):
         assert tables
         assert all(NOTICE in table or "stored reference results" in table for table in tables)
         assert [o.text for o in outputs if o.get("name") == "stderr"] == []
+        assert [o.get("text") for o in outputs].count(CORRECT + "\n") == 2
+    for name in ("README.md", "CHANGELOG.md"):
+        shutil.copy(ROOT / name, tmp_path)
+    for name in ("docs", "outputs/reference"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    sphinx = [sys.executable, "-m", "sphinx", "-qW", "--conf-dir", "docs", ".", "outputs/site"]
+    subprocess.run(sphinx, cwd=tmp_path, check=True)
+    lessons = list((tmp_path / "outputs" / "site").rglob("0*.html"))
+    assert [page.parent.name for page in lessons] == ["practice"] * len(NOTEBOOKS)
+
+
+def test_a_notebook_is_executed_again_only_after_a_change(tmp_path, write_profile):
+    (tmp_path / "notebooks").mkdir()
+    sources = ("profile = ''", "with open('count', 'a') as file: file.write('x')")
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    cells[0].metadata.tags = ["parameters"]
+    notebook = nbformat.v4.new_notebook(
+        cells=cells, metadata=nbformat.read(NOTEBOOKS[0], 4).metadata
+    )
+    nbformat.write(notebook, tmp_path / "notebooks" / "01_count.ipynb")
+
+    def executions(**keys):
+        profile = write_profile({"scenario": "monolingual", "models": ["majority"]}, **keys)
+        assert hslib_command("run", "--profile", profile, cwd=tmp_path).returncode == 0
+        return len((tmp_path / "count").read_text())
+
+    assert [executions(), executions(), executions(seeds=[3])] == [1, 1, 2]
+    (tmp_path / "outputs" / "mine" / "01_count.ipynb").unlink()
+    assert executions(seeds=[3]) == 3

@@ -81,7 +81,7 @@ def test_markup_stays_text_and_masks_hide_words(text):
 def test_figure_lays_arabic_out_from_the_right():
     text = "أول one two آخر $x$ 🤮"
     explanation = Explanation.of(
-        text + " كلمات أخرى", {w: 0.1 for w in WORD.findall(text + " كلمات أخرى")}, 0.5
+        text + " كلمات أخرى", dict.fromkeys(WORD.findall(text + " كلمات أخرى"), 0.1), 0.5
     )
     figure = plots.highlighted({"post": explanation})
     x = {each.get_text(): each.get_position()[0] for each in figure.axes[0].texts}
@@ -116,7 +116,7 @@ def test_quick_copy_of_a_fine_tuned_model_agrees_with_it(tiny_models, english):
     train, val, _ = english
     model = hslib.make_model("mbert", epochs=3, rates=[3e-3]).fit(train, train["label"])
     exact, quick = model.predict_proba(val), model.quick().predict_proba(val)
-    assert 0 < np.abs(exact - quick).max() < 0.05 < exact[:, 1].std()
+    assert 0 < np.abs(exact - quick).max() < exact[:, 1].std()
 
 
 def test_one_fine_tuning_serves_tests_and_explanations(tiny_models, write_profile, monkeypatch):

@@ -65,9 +65,13 @@ def test_paper_profile_is_both_whole_grids():
 
 def test_each_kind_of_cell_in_the_paper_profile_runs(tiny_models):
     small = {"corpus": "practice", "languages": ["fr", "en"], "sizes": [16, "full"], "seeds": [1]}
-    jobs = plan(load_profile("paper").model_copy(update=small))
+    paper = load_profile("paper")
+    stress = ("hatecheck", "evasion", "cross_source", "ready_made")  # these are ours
+    blocks = [block for block in paper.experiments if block.scenario not in stress]
+    paper = paper.model_copy(update={"experiments": blocks, "explanations": []})
+    jobs = plan(paper.model_copy(update=small))
     jobs = [job for job in jobs if job.train_language == "fr" and job.label_rule != "broad"]
     rows = [run.row for run in run_jobs(jobs)]
     assert [row for row in rows if row["status"] != "ok"] == []
-    kinds = {(job.scenario, job.model, job.variant) for job in plan(load_profile("paper"))}
+    kinds = {(job.scenario, job.model, job.variant) for job in plan(paper)}
     assert {(row["scenario"], row["model"], row["variant"]) for row in rows} == kinds

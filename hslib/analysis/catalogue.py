@@ -26,7 +26,8 @@ class Recommendation:
 
     def as_table(self) -> pd.DataFrame:
         row = vars(self) | {"tied_with": "; ".join(self.tied_with)}
-        row["low"], row["high"] = row.pop("interval")
+        row["low"], row["high"] = self.interval
+        del row["interval"]
         return pd.DataFrame([row])
 
 

@@ -10,7 +10,7 @@ from IPython.display import Image, Markdown
 from matplotlib.figure import Figure
 from pandas.io.formats.style import Styler
 
-from hslib.analysis import catalogue, claims, crosslingual, scores, stress, top_words
+from hslib.analysis import catalogue, claims, comparisons, crosslingual, scores, stress, top_words
 from hslib.analysis.display import captioned
 from hslib.analysis.plots import corpus, english_french, results, style
 from hslib.analysis.plots import stress as stress_plots
@@ -21,7 +21,6 @@ from hslib.store import Store, reference_folder
 
 INTERVALS = "Intervals: 95% bootstrap over test posts and seeds."
 STARRED = "* Not the paper's test rows, so not directly comparable."
-DPI = 110
 
 FIGURES: dict[str, Callable[[Store], Figure]] = {
     "class_balance": lambda s: corpus.class_balance(s.table("source_counts")),
@@ -32,6 +31,7 @@ FIGURES: dict[str, Callable[[Store], Figure]] = {
     "full_data": lambda s: results.full_data(s.results()),
     "multilingual_curves": lambda s: results.learning_curves(s.results(), "multilingual"),
     "transfer": lambda s: results.transfer(s.results()),
+    "ablation": lambda s: results.ablation(comparisons.ablation(s)),
     "confound": lambda s: english_french.confound(crosslingual.confound(s), s.corpus()),
     "error_rates": lambda s: english_french.error_rates(crosslingual.error_rates(s)),
     "functionalities": lambda s: stress_plots.functionalities(
@@ -65,6 +65,19 @@ TABLES: dict[str, tuple[str, Callable[[Store], pd.DataFrame]]] = {
     "reproduction": (
         "The first paper's own models: our macro-F1 and theirs",
         lambda s: scores.reproduction_table(s.results()),
+    ),
+    "against_paper": (
+        "recommended beside the best published score, on the paper's own test posts",
+        lambda s: comparisons.against_paper(s.results()),
+    ),
+    "paired": (
+        "Monolingual, all labels: recommended's lead in macro-F1, with paired 95% intervals",
+        comparisons.paired,
+    ),
+    "ablation": ("What recommended loses without each of its parts", comparisons.ablation),
+    "ready_made": (
+        "The ready-made classifiers on each language's test posts: macro-F1",
+        lambda s: scores.score_table(s.results(), "ready_made", "full"),
     ),
     "not_run": ("Models that could not be loaded", lambda s: scores.not_run_table(s.results())),
     "english_french_macro": (
@@ -132,7 +145,7 @@ class Report:
                 return self._nothing(name, path)
             starred = any("*" in text.get_text() for text in figure.findobj(mpl.text.Text))
             notes = self._notes(intervals=name in _WITH_INTERVALS, starred=starred)
-            png = style.finished(figure, notes, DPI)
+            png = style.finished(figure, notes)
         if not self._read_only:
             with replacing(path) as scratch:
                 scratch.write_bytes(png)
@@ -152,10 +165,7 @@ class Report:
 
     def draw(self, make: Callable[..., Figure], *data: object) -> Image:
         """Any figure, in the report's style and with its note. It is shown but not saved."""
-        with mpl.rc_context(style.theme()):
-            figure = make(*data)
-            notes = self._notes(intervals=False, starred=False)
-            return Image(style.finished(figure, notes, DPI), alt=figure.get_suptitle())
+        return style.picture(make, self._notes(intervals=False, starred=False), *data)
 
     def show(self, table: pd.DataFrame, caption: str) -> Styler:
         """Any table, with a caption that says where its numbers come from."""

@@ -90,7 +90,8 @@ def evasions(results: pd.DataFrame) -> pd.DataFrame:
 
 def reliability(store: Store) -> pd.DataFrame:
     """Full-data test posts in ten bins of predicted probability, and the share of hate in each."""
-    rows = _full_data(store)
+    shipped = store.predictions(scenario="ready_made", model="ready_made")
+    rows = pd.concat([_full_data(store), *([plain(shipped)] if len(shipped) else [])])
     rows["bin"] = np.minimum(rows["hate_probability"] * BINS, BINS - 1).astype(int)
     bins = rows.groupby(["model", "bin"]).agg(
         posts=("label", "size"), predicted=("hate_probability", "mean"), observed=("label", "mean")

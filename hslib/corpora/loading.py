@@ -18,6 +18,7 @@ from hslib.paths import cache_dir, replacing
 
 CORPORA = ("real", "practice")
 COLUMNS = ["post_id", "source", "language", "split", "label", "text", "raw_text"]
+_ADDED: dict[tuple[str, str], dict[str, pd.DataFrame]] = {}
 
 
 def load_posts(languages: str | Iterable[str] | None = None, corpus: str = "real") -> pd.DataFrame:
@@ -34,8 +35,25 @@ def load_posts(languages: str | Iterable[str] | None = None, corpus: str = "real
         else:
             tables += [_load(source) for source in SOURCES if source.language == language]
             found = supplied.read_sources(language)
+        found |= _ADDED.get((corpus, language), {})
         tables += [as_posts(rows, name, language) for name, rows in found.items()]
     return pd.concat(tables, ignore_index=True)
+
+
+def register_source(name: str, language: str, rows: pd.DataFrame, corpus: str = "real") -> None:
+    """Add a table of `text` and `label` to a language's corpus, in this process."""
+    if corpus not in CORPORA:
+        raise HslibError(unknown("corpus", corpus, CORPORA))
+    checked_languages(language)
+    taken = [source.name for source in (*SOURCES, *supplied.SUPPLIED_SOURCES)]
+    if not name.isidentifier() or name in [*taken, *practice.read_sources(language)]:
+        raise HslibError(f"{name!r} cannot name a new source: use a free name such as my_forum.")
+    if not {"text", "label"} <= set(rows) or not rows["label"].isin([0, 1]).all():
+        raise HslibError("A source needs the columns `text` and `label`, with labels 0 and 1.")
+    if not all(isinstance(text, str) for text in rows["text"]):
+        raise HslibError("Every post of a source must be text. Drop or fill the missing ones.")
+    table = {"raw_text": rows["text"].tolist(), "label": rows["label"].astype(int).tolist()}
+    _ADDED.setdefault((corpus, language), {})[name] = pd.DataFrame(table)
 
 
 def source_names(language: str, corpus: str = "real") -> list[str]:

@@ -1,5 +1,6 @@
 """Run part or all of a profile's grid into its store."""
 
+import os
 from collections.abc import Sequence
 from typing import get_args
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hslib.errors import HslibError, unknown
+from hslib.experiments.cluster import SCHEDULER, run_on_cluster
 from hslib.experiments.plan import Job, plan
 from hslib.experiments.profile import Profile, Scenario
 from hslib.experiments.runner import Run, run_jobs
@@ -38,8 +40,10 @@ def run_grid(profile: Profile, jobs: list[Job], store: Store) -> pd.DataFrame:
     """Run the jobs, store what finished even if interrupted, and return their rows."""
     planned = [name for job in plan(profile) for name in job.run_names()]
     runs: list[Run] = []
+    label = " and ".join(sorted({job.scenario for job in jobs}))
+    address = os.environ.get(SCHEDULER) or profile.scheduler
     try:
-        for run in run_jobs(jobs, label=" and ".join(sorted({job.scenario for job in jobs}))):
+        for run in run_on_cluster(jobs, address, label) if address else run_jobs(jobs, label):
             runs.append(run)
     finally:
         rows = pd.DataFrame([run.row for run in runs], columns=None if runs else RUN_NAME)

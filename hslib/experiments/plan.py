@@ -12,7 +12,7 @@ from hslib.corpora.evasions import EVASIONS
 from hslib.corpora.loading import source_names
 from hslib.digests import digest
 from hslib.errors import HslibError
-from hslib.experiments.profile import Experiment, Profile
+from hslib.experiments.profile import WITH_POOL, Experiment, Profile
 from hslib.models.base import TextClassifier
 
 
@@ -118,7 +118,7 @@ def _jobs(profile: Profile, block: Experiment) -> Iterator[Job]:
                     train_size=size,
                     seed=seed,
                     test_languages=everyone if scenario in _TESTED_ON_ALL else (language,),
-                    pool_languages=others if scenario == "multilingual" else (),
+                    pool_languages=others if scenario in WITH_POOL else (),
                     pool_cap=block.pool_cap,
                     estimator=estimator,
                     reduced_search=reduced,

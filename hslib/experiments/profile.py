@@ -19,18 +19,22 @@ from hslib.errors import HslibError, unknown
 from hslib.features.sentences import find_encoder
 from hslib.languages import checked_languages
 from hslib.models.base import TextClassifier
+from hslib.models.ready_made import ReadyMade
 from hslib.models.registry import MODELS, configured, make_model
 from hslib.paths import bundled, project_root
 
 Scenario = Literal[
     "monolingual",
     "multilingual",
+    "ablation",
     "transfer",
     "crosslingual",
+    "ready_made",
     "hatecheck",
     "cross_source",
     "evasion",
 ]
+WITH_POOL = ("multilingual", "ablation")  # these also learn from the other languages
 LabelRule = Literal["strict", "broad"]
 
 
@@ -90,6 +94,7 @@ class Profile(_Strict):
     models: dict[str, dict[str, Any]] = {}  # new names, each `like` a known model
     experiments: list[Experiment]
     explanations: list[Survey] = []
+    scheduler: str | None = None  # the address of a Dask scheduler to send the runs to
 
     def model(self, name: str, settings: dict[str, Any] | None = None) -> TextClassifier:
         """The estimator behind a name, with a block's settings."""
@@ -117,7 +122,9 @@ class Profile(_Strict):
             self.model(name)
         for block in self.experiments:
             for name in block.models:
-                self.model(name, block.settings)
+                is_ready_made = isinstance(self.model(name, block.settings), ReadyMade)
+                if is_ready_made and block.scenario not in ("ready_made", "hatecheck", "evasion"):
+                    raise HslibError(f"{name} cannot be trained: use the scenario `ready_made`.")
             allowed = ["en", "fr"] if block.scenario == "crosslingual" else self.languages
             if block.scenario == "hatecheck":
                 allowed = [code for code in allowed if code in hatecheck.FILES]
@@ -126,9 +133,9 @@ class Profile(_Strict):
             for language in block.languages or ():
                 if language not in allowed:
                     raise HslibError(unknown(f"{block.scenario} language", language, allowed))
-            if block.scenario != "multilingual" and (block.pool_cap or 0 in (block.sizes or ())):
+            if block.scenario not in WITH_POOL and (block.pool_cap or 0 in (block.sizes or ())):
                 raise HslibError("Size 0 and `pool_cap` belong to the multilingual scenario.")
-            if block.scenario == "multilingual" and len(self.languages) < 2:
+            if block.scenario in WITH_POOL and len(self.languages) < 2:
                 raise HslibError("The multilingual scenario needs two or more `languages`.")
         return self
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import FileLock
 from tqdm.auto import tqdm
 
 from hslib import metrics
@@ -32,25 +33,27 @@ class Run:
     predicted: np.ndarray = field(default_factory=lambda: np.empty(0, bool))
 
 
-def run_jobs(jobs: list[Job], label: str = "runs") -> Iterator[Run]:
-    """Yield each job's runs. A job whose data, settings, weights and code are unchanged is read."""
-    scenarios = Scenarios()
-    # Asked once per model and language, since finding out can take a download or a time-out.
-    weights: dict[str, object] = {}
-    for job in (bar := tqdm(jobs, desc=label, unit="run")):
-        bar.set_postfix_str(f"{job.model} {job.train_language} {job.train_size}", refresh=False)
-        data = scenarios.fingerprint(job)  # a missing corpus is an error, never a `not run`
+class Runner:
+    """Runs jobs one at a time, and loads what they share only once."""
+
+    def __init__(self) -> None:
+        self._scenarios = Scenarios()
+        # Asked once per model and language, since finding out can take a download or a time-out.
+        self._weights: dict[str, object] = {}
+
+    def run(self, job: Job) -> list[Run]:
+        """A job whose data, settings, weights and code are unchanged is read, not run."""
+        data = self._scenarios.fingerprint(job)  # a missing corpus is an error, never a `not run`
         model = digest(job.model, job.estimator.get_params(), sorted(data))
         try:
-            if model not in weights:
-                weights[model] = job.estimator.fingerprint(sorted(data))
-            if isinstance(known := weights[model], UnavailableError):
+            if model not in self._weights:
+                self._weights[model] = job.estimator.fingerprint(sorted(data))
+            if isinstance(known := self._weights[model], UnavailableError):
                 raise known
-            rows = scenarios.rows(job)
+            rows = self._scenarios.rows(job)
         except UnavailableError as error:
-            weights.setdefault(model, error)
-            yield from _not_run(job, error)
-            continue
+            self._weights.setdefault(model, error)
+            return _not_run(job, error)
         key = digest(
             [job.fit_name, job.scenario, job.variant, job.test_languages, data, known],
             [class_digest(type(job.estimator)), module_digest(Scenarios.__module__)],
@@ -58,22 +61,30 @@ def run_jobs(jobs: list[Job], label: str = "runs") -> Iterator[Run]:
         try:
             outcome = _remembered(cache_dir("runs") / f"{key}.npz", job, rows)
         except UnavailableError as error:
-            weights[model] = error
-            yield from _not_run(job, error)
-        else:
-            yield from _scored(job, rows, key, *outcome)
+            self._weights[model] = error
+            return _not_run(job, error)
+        return list(_scored(job, rows, key, *outcome))
+
+
+def run_jobs(jobs: list[Job], label: str = "runs") -> Iterator[Run]:
+    runner = Runner()
+    for job in (bar := tqdm(jobs, desc=label, unit="run")):
+        bar.set_postfix_str(f"{job.model} {job.train_language} {job.train_size}", refresh=False)
+        yield from runner.run(job)
 
 
 def _remembered(path: Path, job: Job, rows: Rows) -> tuple[dict[str, Any], list[np.ndarray]]:
-    try:
-        with path.open("rb") as file, np.load(file) as stored:
-            return json.loads(str(stored["facts"])), [stored[code] for code in job.test_languages]
-    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
-        pass  # absent or damaged
-    facts, probabilities = _fit(job, rows)
-    arrays: dict[str, Any] = dict(zip(job.test_languages, probabilities, strict=True))
-    with replacing(path) as scratch:
-        np.savez(scratch, facts=json.dumps(facts), **arrays)
+    with FileLock(path.with_suffix(".lock")):  # another process may be at work on this very job
+        try:
+            with path.open("rb") as file, np.load(file) as stored:
+                facts = json.loads(str(stored["facts"]))
+                return facts, [stored[code] for code in job.test_languages]
+        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error):
+            pass  # absent or damaged
+        facts, probabilities = _fit(job, rows)
+        arrays: dict[str, Any] = dict(zip(job.test_languages, probabilities, strict=True))
+        with replacing(path) as scratch:
+            np.savez(scratch, facts=json.dumps(facts), **arrays)
     return facts, probabilities
 
 
@@ -114,8 +125,8 @@ def _scored(
         yield Run(row, test["post_id"].tolist(), test["label"].to_numpy(), hate, flagged)
 
 
-def _not_run(job: Job, error: UnavailableError) -> Iterator[Run]:
-    return (Run(row | {"status": "not run", "reason": str(error)}) for row in _described(job))
+def _not_run(job: Job, error: UnavailableError) -> list[Run]:
+    return [Run(row | {"status": "not run", "reason": str(error)}) for row in _described(job)]
 
 
 def _described(job: Job) -> list[dict[str, Any]]:

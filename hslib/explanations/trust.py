@@ -20,7 +20,7 @@ def deletion_curve(model: Any, explanations: Sequence[Explanation]) -> pd.DataFr
     rows = []
     for explanation in explanations:
         words = explanation.weights.index.tolist()
-        orders = [("random words", random.permutation(words)) for _ in range(RANDOM_ORDERS)]
+        orders = [("random words", list(random.permutation(words))) for _ in range(RANDOM_ORDERS)]
         for kind, order in [("top words", words), *orders]:
             rows += [(kind, n, without_words(explanation.text, order[:n])) for n in (0, *DELETED)]
     trials = pd.DataFrame(rows, columns=["deleting", "words", "text"])

@@ -17,6 +17,7 @@ from tqdm.auto import tqdm
 from hslib.paths import cache_dir
 
 CHUNK = 512  # texts per commit: the most an interruption can cost
+CHUNK_LOCKS = 64
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 T = TypeVar("T")
 
@@ -67,10 +68,14 @@ def cached(
     values, seconds_each = _transaction(path, _read, list(keys.values()))
     count_as_computed(len(values) * seconds_each)
     for batch in _chunks([text for text, key in keys.items() if key not in values], chunk, label):
-        started = time.process_time()
-        fresh = dict(zip([keys[text] for text in batch], compute(batch), strict=True))
-        _transaction(path, _write, fresh, time.process_time() - started)
-        values |= fresh
+        # A process that wants the same chunk waits here, and then finds it done.
+        with FileLock(path.with_suffix(f".{keys[batch[-1]][0] % CHUNK_LOCKS}.lock")):
+            values |= _transaction(path, _read, [keys[text] for text in batch])[0]
+            if missing := [text for text in batch if keys[text] not in values]:
+                started = time.process_time()
+                fresh = dict(zip([keys[text] for text in missing], compute(missing), strict=True))
+                _transaction(path, _write, fresh, time.process_time() - started)
+                values |= fresh
     return [values[keys[text]] for text in texts]
 
 

@@ -110,7 +110,7 @@ def checked_texts(texts: Iterable[str]) -> list[str]:
 
 
 def length_batches(lengths: list[int], budget: int, *, pad: bool = True) -> Iterator[list[int]]:
-    """Group row numbers by length, so that each batch, padded or not, holds at most `budget` tokens."""
+    """Group row numbers by length, so that no batch, padded or not, exceeds `budget` tokens."""
     batch: list[int] = []
     for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
         longest = lengths[batch[0] if batch else row]

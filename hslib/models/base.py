@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from hslib.errors import HslibError
 from hslib.features.sentences import checked_texts
 from hslib.metrics import confusion, macro_f1
 
-Texts = Iterable[str] | pd.DataFrame  # a table needs `text`, and may have `language`
+Texts: TypeAlias = Iterable[str] | pd.DataFrame  # a table needs `text`, and may have `language`
 Predictor = Callable[[Any], np.ndarray]  # features to the probability of hate
 Grid = Annotated[tuple[PositiveFloat, ...], Field(min_length=1)]
 ClassWeight = Literal["balanced"] | None

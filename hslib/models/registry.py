@@ -14,11 +14,17 @@ from hslib.models.finetuned import FineTuned
 from hslib.models.frozen import FrozenEncoder
 from hslib.models.majority import Majority
 from hslib.models.ngram_lr import NgramLogistic
+from hslib.models.ready_made import ReadyMade
+from hslib.models.recommended import Recommended
 from hslib.models.translated import Translated
 from hslib.models.vector_lr import VectorLogistic
 
 MODELS: dict[str, TextClassifier] = {
     "majority": Majority(),
+    "recommended": Recommended(),
+    "minilm_recommended": Recommended(encoder="minilm"),
+    "ready_made": ReadyMade(),
+    "ready_made_fast": ReadyMade(fast=True),
     "char_lr": NgramLogistic(),
     "laser_lr": VectorLogistic(encoder="laser"),
     "labse_lr": VectorLogistic(),

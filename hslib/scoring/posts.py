@@ -32,7 +32,7 @@ def score(
     classifier = model if isinstance(model, Classifier) else load_classifier(model, fast=fast)
     code = language_code(language) if language else None
     raw = checked_texts(texts if isinstance(texts, str) else map(_blank_if_missing, texts))
-    cleaned = pd.Series([clean(_ends(text)) for text in raw], dtype=object)
+    cleaned = pd.Series([clean(readable_part(text)) for text in raw], dtype=object)
     posts = cleaned[cleaned != ""]
     with memory_only():
         hate = pd.Series(classifier.probabilities(posts.tolist()), index=posts.index, dtype=float)
@@ -58,6 +58,6 @@ def _blank_if_missing(text: str | None) -> str:
     return "" if text is None or pd.isna(text) is True else text
 
 
-def _ends(text: str) -> str:
+def readable_part(text: str) -> str:
     half = MAX_CHARACTERS // 2
     return text if len(text) <= MAX_CHARACTERS else f"{text[:half]} … {text[-half:]}"

@@ -8,8 +8,10 @@ from hslib.errors import HslibError
 from hslib.tables.table import key, listed
 
 HATE = ("1", "yes", "y", "true", "hate", "hateful", "hate speech")
-NOT_HATE = ("0", "no", "n", "false", "not hate", "non hate", "no hate", "nohate", "not hateful")
-NOT_HATE += ("non hateful", "normal")
+NOT_HATE = (
+    *("0", "no", "n", "false", "normal"),
+    *("not hate", "non hate", "no hate", "nohate", "not hateful", "non hateful"),
+)
 
 
 def parse_labels(

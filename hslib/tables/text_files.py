@@ -31,6 +31,10 @@ def find_encoding(path: Path) -> str:
         sample = file.read(2**16) + file.readline(2**16)
         rest = iter(partial(file.readline, MAX_ROW_CHARACTERS), b"")
         sample += b"".join(islice((line for line in rest if not line.isascii()), 100))
+    # UTF-8 with one bad byte would pass for a code page, and every accent would be garbled.
+    as_utf8 = sample.decode(errors="replace")
+    if len(re.findall("[^\0-\x7f]", as_utf8)) > 2 * as_utf8.count("\ufffd") and b"\0" not in sample:
+        return "utf-8"
     found = chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"]
     return "utf-8" if found in (None, "ascii") else str(found)
 

@@ -31,7 +31,7 @@ def open_workbook(path: Path, columns: Sequence[str], sheet: str | None) -> Tabl
         if sheet is not None and sheet not in titles:
             raise HslibError(unknown("sheet", sheet, titles))
         titles = [sheet] if sheet else titles
-        found = {t: header for t in titles if (header := find_header(_cells(path, t), columns))}
+        found = {t: row for t in titles if (row := find_header(_cells(path, t), columns))}
         if not found:
             raise no_header(path.name, columns, _cells(path, titles[0]))
         if len(found) > 1:

@@ -1,5 +1,7 @@
 """Figures about the posts themselves."""
 
+from typing import Any
+
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
@@ -57,7 +59,11 @@ def embedding_map(points: pd.DataFrame) -> Figure:
     title = f"{len(points):,} training posts in the space of {points['encoder'].iloc[0]}"
     figure, (left, right) = panels(title, count=2, height=4.6)
     for index, (code, rows) in enumerate(points.groupby("language", sort=False)):
-        style = {"color": PALETTE[index], "marker": MARKERS[index], "label": LANGUAGES[code]}
+        style: dict[str, Any] = {
+            "color": PALETTE[index],
+            "marker": MARKERS[index],
+            "label": LANGUAGES[code],
+        }
         left.scatter(rows["x"], rows["y"], s=12, linewidths=0, **style)
     for label, rows in points.groupby("label"):
         style = {"color": LABEL_COLOURS[label], "label": LABEL_NAMES[label]}

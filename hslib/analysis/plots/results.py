@@ -33,9 +33,9 @@ def learning_curves(results: pd.DataFrame, scenario: str) -> Figure:
         own = cells[cells["language"] == code]
         for name, curve in paper[paper["language"] == code].groupby("model", sort=False):
             x, curve = _along(curve, sizes)
-            faint = {"markerfacecolor": "white", "markersize": 4, "linewidth": 0.9, "alpha": 0.8}
+            faint = look(name) | {"markerfacecolor": "white", "markersize": 4, "linewidth": 0.9}
             panel.plot(
-                x, curve["macro_f1"], linestyle=":", label=f"paper: {name}", **look(name), **faint
+                x, curve["macro_f1"], linestyle=":", label=f"paper: {name}", alpha=0.8, **faint
             )
         for name, curve in own.groupby("name", sort=False):
             x, curve = _along(curve, sizes)
@@ -93,6 +93,22 @@ def transfer(results: pd.DataFrame) -> Figure:
         panel.set_xticklabels([f"{code}\n{sizes[code]:,}" for code in columns], fontsize=8.5)
         panel.set_yticklabels([LANGUAGES[code] for code in rows], rotation=0, fontsize=9)
         panel.set(title=name, xlabel="tested on (test posts)", ylabel="trained on")
+    return figure
+
+
+def ablation(table: pd.DataFrame) -> Figure:
+    parts, sizes = list(table["without"].unique()), size_order(table["train_size"])
+    figure, axes = panels("Switching off one part of recommended", len(sizes), 2.4, sharey=True)
+    for panel, size in zip(axes, sizes, strict=True):
+        own = table[table["train_size"] == size].rename(columns={"change": "macro_f1"})
+        panel.axvline(0, color="#888888", linewidth=1)
+        dots(panel, own, own["without"].map(parts.index), "recommended", markersize=9)
+        panel.set_yticks(range(len(parts)), [f"without {part}" for part in parts])
+        panel.locator_params(axis="x", nbins=4)
+        panel.set(title=f"target labels: {size}", ylim=(len(parts) - 0.5, -0.5))
+    first = table.iloc[0]
+    posts = f"{first['languages']} languages, {first['test_posts']:,} test posts"
+    figure.supxlabel(f"change in mean macro-F1, with paired 95% interval ({posts})", fontsize=10)
     return figure
 
 

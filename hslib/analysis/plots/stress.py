@@ -113,7 +113,7 @@ def evasions(table: pd.DataFrame) -> Figure:
         colours = {model: look(model)["color"] for model in models}
         bars = {"hue": "model", "hue_order": models, "palette": colours, "saturation": 1}
         sns.barplot(own, x="caught", y="disguise", ax=panel, **bars)
-        panel.get_legend().remove()
+        panel.legend().remove()
         count = own["hateful_posts"].iloc[0]
         panel.set(title=f"{LANGUAGES[code]}, {count:,} hateful test posts", xlim=(0, 1), xlabel="")
         panel.xaxis.set_major_formatter(PercentFormatter(1))

@@ -4,14 +4,16 @@ import io
 import math
 import textwrap
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+import matplotlib as mpl
 import seaborn as sns
+from IPython.display import Image
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-WIDTH = 10
+WIDTH, DPI = 10, 110
 LABEL_COLOURS = {0: "#88CCEE", 1: "#CC3311"}
 LABEL_NAMES = {0: "not hate", 1: "hate"}
 PALETTE = [
@@ -36,6 +38,7 @@ _MODELS = {
     "translation_bert": ("#882255", "^"),
     "flan_t5_bert": ("#CC79A7", "^"),
     "recommended": ("#000000", "*"),
+    "minilm_recommended": ("#555555", "*"),
     "ready_made": ("#882255", "h"),
     "ready_made_fast": ("#999933", "p"),
     "frozen_mbert": ("#EE7733", "P"),
@@ -97,10 +100,17 @@ def dots(panel: Axes, cells: Any, y: Any, name: str, **options: Any) -> None:
     panel.plot(cells["macro_f1"], y, linestyle="", **{"label": name, **look(name), **options})
 
 
-def finished(figure: Figure, notes: list[str], dpi: int) -> bytes:
+def finished(figure: Figure, notes: list[str]) -> bytes:
     """The figure as a PNG, with the notes on its face."""
     footer = textwrap.fill(" ".join(notes), 150)
     figure.text(0.01, -0.01, footer, va="top", fontsize=8.5, color="#444444")
     png = io.BytesIO()
-    figure.savefig(png, dpi=dpi, bbox_inches="tight", metadata={"Software": None})
+    figure.savefig(png, dpi=DPI, bbox_inches="tight", metadata={"Software": None})
     return png.getvalue()
+
+
+def picture(make: Callable[..., Figure], notes: list[str], *data: object) -> Image:
+    """Call `make(*data)` in this style, for a notebook to show."""
+    with mpl.rc_context(theme()):
+        figure = make(*data)
+        return Image(finished(figure, notes), alt=figure.get_suptitle())

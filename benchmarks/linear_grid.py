@@ -1,0 +1,54 @@
+"""One target's leave-one-out grid on ready vectors, against a plain scikit-learn loop."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+import hslib
+from benchmarks.task import Case, some_posts
+from hslib import metrics
+from hslib.models.pooled import Pool, logits
+
+CS, SIZES, SEEDS = (0.01, 0.1, 1.0, 10.0), (16, 32, 64, 128, 256), range(2018, 2023)
+Rows = tuple[np.ndarray, np.ndarray]
+
+
+def cases(large: bool) -> Iterator[Case]:
+    own = hslib.load_posts("pt")
+    train, test = own.query("split == 'train'"), own.query("split == 'test'")
+    samples = [hslib.stratified_sample(train, *each) for each in product(SIZES, SEEDS)]
+    for count in (15_000, *[60_000] * large):
+        pool = some_posts("ar en de id it pl es fr", count, "train")
+        data = [(hslib.embed(t["text"]), t["label"].to_numpy()) for t in (pool, test, *samples)]
+        peers = {"scikit-learn loop": partial(peer, *data)}
+        yield Case("linear_grid", "pool; 100 fits", count, partial(ours, *data), peers, gaps)
+
+
+def ours(pool: Rows, test: Rows, *samples: Rows) -> Callable[[], list[float]]:
+    def work() -> list[float]:
+        shared = Pool(*pool, "balanced")
+        fits = (shared.fit_with(*sample, c) for sample, c in product(samples, CS))
+        return [_score(test, logits(fit, test[0]) > 0) for fit in fits]
+
+    return work
+
+
+def peer(pool: Rows, test: Rows, *samples: Rows) -> Callable[[], list[float]]:
+    def fit(sample: Rows, c: float) -> float:
+        model = LogisticRegression(C=c, class_weight="balanced", max_iter=1000)
+        model.fit(np.vstack([pool[0], sample[0]]), np.r_[pool[1], sample[1]])
+        return _score(test, model.predict(test[0]))
+
+    return lambda: [fit(sample, c) for sample, c in product(samples, CS)]
+
+
+def gaps(first: list[float], second: list[float]) -> str:
+    gap = np.abs(np.subtract(first, second))
+    return f"macro-F1 differs by {gap.mean():.4f} on average, {gap.max():.4f} at most"
+
+
+def _score(test: Rows, flagged: np.ndarray) -> float:
+    return float(metrics.macro_f1(metrics.confusion(test[1], flagged)))

@@ -1,0 +1,81 @@
+"""Is `recommended` really better? Against the paper, against our other models, and part by part."""
+
+import numpy as np
+import pandas as pd
+
+from hslib import metrics
+from hslib.analysis.published import published
+from hslib.analysis.scores import language_order, plain, some
+from hslib.languages import LANGUAGES, PAPER_TEST_LANGUAGES
+from hslib.store import Store
+
+OURS = "recommended"
+RIVALS = ("char_lr", "labse_lr", "mbert")
+BUDGETS = ("0", "32", "256", "full")
+
+
+def against_paper(results: pd.DataFrame) -> pd.DataFrame:
+    """Multilingual `recommended` beside the paper's best model, in either scenario, per budget."""
+    runs = results.query("model == @OURS and scenario == 'multilingual' and corpus == 'real'")
+    runs = runs[runs["language"].isin(PAPER_TEST_LANGUAGES) & runs["train_size"].isin(BUDGETS)]
+    runs = some(runs[runs["status"] == "ok"])
+    best = published("aluru_scores").groupby(["train_size", "language"])["macro_f1"].max()
+    rows = []
+    for size, own in runs.groupby("train_size", sort=False):
+        ours = own.groupby("language")["macro_f1"].mean()[language_order(own["language"])]
+        counts = [each[metrics.COUNTS].to_numpy(int) for _, each in own.groupby("language")]
+        span = "{:.3f}–{:.3f}".format(*metrics.mean_interval(counts))
+        for name, scores, interval in [("paper's best", best[size], ""), (OURS, ours, span)]:
+            scores = scores.reindex(ours.index).rename(LANGUAGES)
+            mean = {"mean": scores.mean(skipna=False), "interval": interval}
+            rows.append({"labels": size, "model": name, **scores, **mean})
+    return pd.DataFrame(rows)
+
+
+def paired(store: Store) -> pd.DataFrame:
+    rows = plain(store.predictions(scenario="monolingual", train_size="full", variant=""))
+    ours = some(rows[rows["model"] == OURS])
+    table = pd.DataFrame(index=language_order(ours["language"]))
+    for (rival, code), theirs in some(rows[rows["model"].isin(RIVALS)]).groupby(
+        ["model", "language"]
+    ):
+        if code in table.index:
+            gaps = _gaps(ours[ours["language"] == code], theirs)
+            table.loc[code, f"minus {rival}"] = "{:+.3f} ({:+.3f} to {:+.3f})".format(*_span(gaps))
+    return table.fillna("not run").rename(LANGUAGES).rename_axis("language").reset_index()
+
+
+def ablation(store: Store) -> pd.DataFrame:
+    """The mean change over languages when a part is switched off."""
+    whole = plain(store.predictions(scenario="multilingual", model=OURS, variant=""))
+    rows = []
+    ablated = plain(store.predictions(scenario="ablation", model=OURS))
+    for (variant, size), runs in ablated.groupby(["variant", "train_size"], sort=False):
+        same_size = whole[whole["train_size"] == size]
+        gaps = [
+            _gaps(own, some(same_size[same_size["language"] == code]), seed)
+            for seed, (code, own) in enumerate(runs.groupby("language"))
+        ]
+        posts = runs["post_id"].nunique()
+        rows.append(
+            (
+                variant.removeprefix("without "),
+                size,
+                len(gaps),
+                posts,
+                *_span(np.mean(gaps, axis=0)),
+            )
+        )
+    columns = ["without", "train_size", "languages", "test_posts", "change", "low", "high"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _gaps(first: pd.DataFrame, second: pd.DataFrame, seed: int = 0) -> np.ndarray:
+    ours, theirs = (
+        rows.pivot(index="seed", columns="post_id", values="predicted") for rows in (first, second)
+    )
+    return metrics.paired_gaps(first.groupby("post_id")["label"].first(), ours, theirs, seed)
+
+
+def _span(gaps: np.ndarray) -> list[float]:
+    return [gaps[0], *np.quantile(gaps[1:], [0.025, 0.975])]

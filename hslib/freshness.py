@@ -1,0 +1,65 @@
+"""Remember which executed notebooks are up to date, so that an unchanged run has nothing to do."""
+
+import json
+from pathlib import Path
+
+from hslib.digests import digest, file_digest
+from hslib.errors import UnavailableError
+from hslib.experiments.plan import Job
+from hslib.experiments.profile import Profile
+from hslib.features.sentences import find_encoder
+from hslib.paths import PACKAGE, data_dir, replacing
+from hslib.store import Store, reference_folder
+
+
+class Freshness:
+    """A notebook is current if it, the profile, hslib, the inputs and all outputs are unchanged."""
+
+    def __init__(self, profile: Profile, jobs: list[Job], folder: Path) -> None:
+        self._folder, self._path = folder, folder / ".executed.json"
+        weights = _weights(jobs)
+        folders = [PACKAGE, data_dir() / "supplied", reference_folder()]
+        self._inputs = digest(
+            profile.model_dump(),
+            find_encoder(profile.encoder).fingerprint,
+            sorted(weights.items()),
+            [_contents(each) for each in folders],
+        )
+        try:
+            outputs, self._done = json.loads(self._path.read_bytes())
+        except (OSError, ValueError):
+            outputs, self._done = None, {}
+        skipped = set(Store(folder).results().query("status == 'not run'")["model"])
+        still_missing = {model for (model, _), found in weights.items() if found is None}
+        if outputs != _contents(folder) or not skipped <= still_missing:
+            self._done = {}
+
+    def is_current(self, name: str, notebook: object) -> bool:
+        return bool(self._done.get(name) == digest(self._inputs, notebook))
+
+    def record(self, name: str, notebook: object) -> None:
+        self._done[name] = digest(self._inputs, notebook)
+        record = json.dumps([_contents(self._folder), self._done])
+        with replacing(self._path) as scratch:
+            scratch.write_text(record, encoding="utf-8")
+
+
+def _weights(jobs: list[Job]) -> dict[tuple[str, str], str | None]:
+    found: dict[tuple[str, str], str | None] = {}
+    for name, job in {(job.model, job.train_language): job for job in jobs}.items():
+        try:
+            found[name] = digest(job.estimator.fingerprint([name[1], *job.pool_languages]))
+        except UnavailableError:
+            found[name] = None
+    return found
+
+
+def _contents(folder: Path) -> str:
+    files = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
+    return digest(
+        [
+            (name.as_posix(), file_digest(path))
+            for name, path in sorted(files.items())
+            if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+        ]
+    )

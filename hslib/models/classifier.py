@@ -1,0 +1,147 @@
+"""A finished classifier: stages, a calibration and a threshold, stored with no pickle."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass, field, fields
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import expit
+
+from hslib.digests import digest, file_digest
+from hslib.errors import HslibError, UnavailableError
+from hslib.features.cache import memory_only
+from hslib.features.ngrams import BUCKETS
+from hslib.features.passages import WHOLE_UP_TO, passages
+from hslib.features.pretrained import revision
+from hslib.features.sentences import checked_texts, find_encoder
+from hslib.models.stage import Stage, Views
+from hslib.paths import PACKAGE, replacing
+
+FORMAT_VERSION = 1
+FILE = "classifier.npz"
+SHIPPED = {False: PACKAGE / "shipped" / "ready_made", True: PACKAGE / "shipped" / "ready_made_fast"}
+MAX_MEGABYTES = 500  # unpacked
+CHUNK = 2048  # posts whose n-grams are in memory at once
+_ARRAYS = [each.name for each in fields(Stage)]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classifier:
+    stages: tuple[Stage, ...]  # their scores add up
+    encoder: str | None  # `None` if it reads spelling only
+    slope: float  # with `offset`, turns a score into log-odds
+    offset: float
+    threshold: float  # a post is flagged above this probability
+    whole_up_to: int = WHOLE_UP_TO  # characters; a longer post counts as its worst passage
+    facts: dict[str, Any] = field(default_factory=dict)  # how it was made
+
+    def scores(self, posts: Views) -> np.ndarray:
+        return np.asarray(sum(stage.scores(posts) for stage in self.stages))
+
+    def calibrated(self, scores: np.ndarray) -> np.ndarray:
+        return np.asarray(expit(self.slope * scores + self.offset))
+
+    def probabilities(self, texts: list[str]) -> np.ndarray:
+        """Each cleaned text's probability of hate, whatever the other texts are."""
+        hate = np.empty(len(texts))
+        for start in range(0, len(texts), CHUNK):
+            parts = [passages(text, self.whole_up_to) for text in texts[start : start + CHUNK]]
+            scores = self.scores(Views.of([each for part in parts for each in part], self.encoder))
+            firsts = np.cumsum([0, *map(len, parts)])[:-1]
+            hate[start : start + CHUNK] = self.calibrated(np.maximum.reduceat(scores, firsts))
+        return hate
+
+    def predict_proba(self, texts: list[str]) -> np.ndarray:
+        """As in scikit-learn, and with nothing written to disk."""
+        with memory_only():
+            hate = self.probabilities(checked_texts(texts))
+        return np.column_stack([1 - hate, hate])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        sums = [zlib.crc32(array.tobytes()) for array in self._arrays().values()]
+        return digest(self._settings(), sums)
+
+    def save(self, folder: Path) -> None:
+        with replacing(folder / FILE) as scratch:
+            np.savez_compressed(scratch, settings=json.dumps(self._settings()), **self._arrays())
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        path = folder if folder.is_file() else folder / FILE
+        if not path.is_file():
+            raise UnavailableError(f"{folder} holds no {FILE}. `hslib train -o` makes one.")
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(part.file_size for part in archive.infolist()) > MAX_MEGABYTES * 2**20:
+                    raise HslibError(f"{path} unpacks to over the limit of {MAX_MEGABYTES} MB.")
+            with np.load(path, allow_pickle=False) as stored:
+                settings = _checked(json.loads(str(stored["settings"])), path)
+                stages = [_stage(stored, number) for number in range(settings.pop("stages"))]
+            return cls(tuple(stages), **settings)
+        except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError):
+            raise HslibError(f"{path} is damaged, or is no hslib classifier.") from None
+
+    def _settings(self) -> dict[str, Any]:
+        settings = {each.name: getattr(self, each.name) for each in fields(self)}
+        return settings | {
+            "stages": len(self.stages),
+            "encoder_revision": _revision(self.encoder),
+            "format_version": FORMAT_VERSION,
+        }
+
+    def _arrays(self) -> dict[str, Any]:
+        arrays: dict[str, Any] = {}
+        for number, stage in enumerate(self.stages):
+            arrays |= {f"{number}.{name}": getattr(stage, name) for name in _ARRAYS}
+            arrays[f"{number}.buckets"] = np.diff(stage.buckets, prepend=0).astype("<i4")  # smaller
+        return arrays
+
+
+def load_classifier(model: str | Path | None = None, *, fast: bool = False) -> Classifier:
+    """The classifier that `train` saved in the folder `model`, or else the ready-made one."""
+    if model is not None and fast:
+        raise HslibError("`fast` picks a ready-made classifier, so it cannot go with a model.")
+    folder = SHIPPED[fast] if model is None else Path(model)
+    path = folder if folder.is_file() else folder / FILE
+    return _loaded(folder, path.is_file() and file_digest(path))
+
+
+@lru_cache(maxsize=2)
+def _loaded(folder: Path, _content: object) -> Classifier:
+    return Classifier.load(folder)
+
+
+def _revision(encoder: str | None) -> str | None:
+    return encoder and revision(find_encoder(encoder).model)
+
+
+def _checked(settings: dict[str, Any], path: Path) -> dict[str, Any]:
+    if (version := settings["format_version"]) != FORMAT_VERSION:
+        raise HslibError(
+            f"{path} has format version {version}, and this hslib reads {FORMAT_VERSION}. "
+            "Upgrade hslib."
+        )
+    # A file must not be able to make hslib download a model of its choosing.
+    if settings["encoder"] not in (None, "labse", "minilm"):
+        raise HslibError(f"{path} needs the encoder {settings['encoder']!r}, which hslib lacks.")
+    if settings["encoder_revision"] != _revision(settings["encoder"]):
+        raise HslibError(f"{path} was made with other weights of {settings['encoder']}.")
+    return {k: v for k, v in settings.items() if k not in ("format_version", "encoder_revision")}
+
+
+def _stage(stored: Any, number: int) -> Stage:
+    arrays = {name: stored[f"{number}.{name}"] for name in _ARRAYS}
+    stage = Stage(**arrays | {"buckets": np.cumsum(arrays["buckets"], dtype=np.int32)})
+    if not (
+        all(np.isfinite(array).all() for array in arrays.values())
+        and stage.landmarks.shape == (len(stage.landmark_weights), len(stage.centre))
+        and stage.buckets.shape == stage.rarity.shape == stage.ngram_weights.shape
+        and np.all((stage.buckets >= 0) & (stage.buckets < BUCKETS))
+    ):
+        raise ValueError("the arrays do not fit together")
+    return stage

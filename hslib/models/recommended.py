@@ -1,0 +1,76 @@
+"""hslib's own model: start from other languages, then learn the target's corrections.
+
+One recipe serves every language and every number of labels. Nothing is chosen on validation posts.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from hslib.digests import digest, table_digest
+from hslib.errors import HslibError
+from hslib.features.sentences import embed, find_encoder
+from hslib.models.adapting import adapt
+from hslib.models.base import Candidate, TextClassifier, Training
+from hslib.models.stage import Stage, Views
+from hslib.models.transfer import mean_hate_share, transfer_stage
+
+UNLABELLED_POSTS = 3000  # enough to place a threshold
+_latest_transfer: dict[str, Stage] = {}
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Recommended(TextClassifier):
+    """Each switch turns off one part, to show what it is worth."""
+
+    encoder: str = "labse"
+    meaning: bool = True  # correct by nearness to the target's labelled posts
+    spelling: bool = True  # correct by character n-grams
+    transfer: bool = True  # start from the other languages, if there are any
+    centring: bool = True  # move each language's mean vector to the origin
+    by_prevalence: bool = True  # flag as large a share as is hateful, instead of cutting at 0.5
+
+    deterministic = True
+    identity = ("encoder",)
+
+    def features(self, posts: pd.DataFrame) -> Views:
+        return Views.of(posts["text"].tolist(), self.encoder)
+
+    def fingerprint(self, languages: Sequence[str]) -> str:
+        return find_encoder(self.encoder).fingerprint
+
+    def prepare(self, training: Training) -> None:
+        posts, others = training.posts, training.others
+        unlabelled = training.unlabelled.sample(frac=1, random_state=0).head(UNLABELLED_POSTS)
+        if unlabelled.empty:
+            raise HslibError("With no labels in the target language, give `unlabelled` posts.")
+        centre = embed(unlabelled["text"], self.encoder).mean(axis=0) * self.centring
+        start = []
+        if others is not None and (self.transfer or posts.empty):
+            start = [replace(self._transferred(others), centre=centre)]
+        self.classifier_, _ = adapt(
+            posts,
+            start,
+            self.encoder,
+            centre=centre,
+            unlabelled=unlabelled["text"].tolist(),
+            share=posts["label"].mean() if len(posts) else mean_hate_share(others),
+            meaning=self.meaning,
+            spelling=self.spelling,
+        )
+        self.threshold_ = self.classifier_.threshold if self.by_prevalence else 0.5
+
+    def candidates(self, training: Training) -> Iterator[Candidate]:
+        yield Candidate({}, self._hate_probability)
+
+    def _hate_probability(self, posts: Views) -> np.ndarray:
+        return self.classifier_.calibrated(self.classifier_.scores(posts))
+
+    def _transferred(self, others: pd.DataFrame) -> Stage:
+        key = digest(table_digest(others), self.fingerprint([]), self.centring)
+        if key not in _latest_transfer:
+            _latest_transfer.clear()
+            _latest_transfer[key] = transfer_stage(others, self.encoder, centring=self.centring)
+        return _latest_transfer[key]

@@ -1,0 +1,96 @@
+"""Fit a `Stage` by kernel ridge regression, with its cross-validation in the same solve."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import linalg
+from scipy.sparse.linalg import LinearOperator, cg
+from sklearn.cluster import KMeans
+
+from hslib.features.ngrams import BUCKETS
+from hslib.models.stage import Stage, Views, directions, kernel
+
+RARE_BELOW, MANY_POSTS = 2, 500  # with this many posts, an n-gram must occur in that many
+
+
+@dataclass(frozen=True)
+class Recipe:
+    penalty: float = 1.0
+    landmarks: int = 3072  # bounds the cost, which then grows in step with the posts
+    ngrams: int = BUCKETS  # the most frequent are kept
+    averaged: bool = False  # landmarks are means of many posts, so that none gives a post away
+
+
+def fit_stage(
+    posts: Views,
+    targets: np.ndarray,
+    recipe: Recipe,
+    *,
+    centre: np.ndarray,
+    weights: np.ndarray | None = None,
+    folds: np.ndarray | None = None,
+) -> tuple[Stage, np.ndarray]:
+    """The stage, and each post's score from a fit that left out its fold."""
+    stage = _unfitted(posts, recipe, centre)
+    marks = stage.landmark_directions
+    root = linalg.cholesky(kernel(marks, marks) + 1e-3 * np.eye(len(marks), dtype=np.float32))
+    # Nyström's method: products of these rows approximate the kernel between posts.
+    near = stage.nearness(posts.vectors).T
+    meaning = linalg.solve_triangular(root, near, trans="T", overwrite_b=True, check_finite=False).T
+    spelling = stage.spelling(posts.counts)
+
+    # One column for each fold left out, and a last one for the fit on all posts.
+    folds = np.full(len(targets), -1) if folds is None else folds
+    used = folds[:, None] != np.arange(folds.max() + 2)
+    say = used * (1.0 if weights is None else weights[:, None])
+    means = targets @ say / say.sum(axis=0)
+    scale = np.sqrt(say).astype(np.float32)
+
+    def fitted(duals: np.ndarray) -> np.ndarray:
+        return np.asarray(meaning @ (duals.T @ meaning).T + spelling @ (spelling.T @ duals))
+
+    def system(flat: np.ndarray) -> np.ndarray:
+        steps = flat.reshape(scale.shape)
+        return np.asarray(scale * fitted(scale * steps) + recipe.penalty * steps).ravel()
+
+    goal = (scale * (targets[:, None] - means)).astype(np.float32).ravel()
+    solution, _ = cg(LinearOperator((goal.size,) * 2, system, dtype=np.float32), goal, rtol=2e-3)
+    duals = scale * solution.reshape(scale.shape)
+    stage = replace(
+        stage,
+        landmark_weights=linalg.solve_triangular(root, duals[:, -1] @ meaning).astype(float),
+        ngram_weights=spelling.T @ duals[:, -1],
+        intercept=np.asarray(means[-1]),
+    )
+    return stage, (fitted(duals) + means)[np.arange(len(targets)), folds]
+
+
+def _unfitted(posts: Views, recipe: Recipe, centre: np.ndarray) -> Stage:
+    size = len(posts.vectors)
+    posts_with = np.bincount(posts.counts.indices, minlength=BUCKETS)
+    buckets = np.flatnonzero(posts_with >= (RARE_BELOW if size >= MANY_POSTS else 1))
+    buckets = np.sort(buckets[np.argsort(-posts_with[buckets], kind="stable")[: recipe.ngrams]])
+    rarity = 1 + np.log((1 + size) / (1 + posts_with[buckets]))
+    landmarks = _landmarks(directions(posts.vectors - centre), recipe)
+    nothing = np.empty(0)
+    return Stage(
+        centre,
+        landmarks,
+        nothing,
+        buckets.astype(np.int32),
+        rarity.astype(np.float16),
+        *[nothing] * 2,
+    )
+
+
+def _landmarks(vectors: np.ndarray, recipe: Recipe) -> np.ndarray:
+    if not vectors.shape[1]:
+        return np.empty((0, 0), np.int8)
+    if recipe.averaged:
+        means = KMeans(recipe.landmarks, init="random", n_init=1, max_iter=5, random_state=0)
+        means.fit(vectors)
+        chosen = means.cluster_centers_[np.bincount(means.labels_, minlength=recipe.landmarks) >= 5]
+    else:
+        chosen = vectors[np.random.RandomState(0).permutation(len(vectors))[: recipe.landmarks]]
+    largest = np.abs(chosen).max(axis=1, keepdims=True).clip(min=1e-9)
+    return np.asarray(np.rint(127 * chosen / largest), np.int8)
