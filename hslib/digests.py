@@ -6,6 +6,7 @@ import inspect
 import json
 from functools import cache
 from pathlib import Path
+from types import FunctionType
 
 import pandas as pd
 
@@ -61,5 +62,13 @@ def class_digest(cls: type) -> str:
         if base.__module__.startswith("hslib."):
             parts.append(module_digest(base.__module__))
         elif not base.__module__.startswith(("sklearn.", "builtins")):
-            parts += map(inspect.getsource, filter(inspect.isfunction, vars(base).values()))
+            parts += map(_code, filter(inspect.isfunction, vars(base).values()))
     return digest(parts)
+
+
+def _code(function: FunctionType) -> str:
+    try:
+        return inspect.getsource(function)
+    except OSError:  # made by `dataclass`, or typed at a prompt
+        code = function.__code__
+        return repr([code.co_code, code.co_names, code.co_consts])

@@ -5,7 +5,7 @@ languages: [fr, pt, ar]
 
 experiments:
   - scenario: monolingual
-    models: [majority, char_lr, labse_lr, labse_lr_unbalanced]
+    models: [majority, char_lr, labse_lr, labse_lr_unbalanced, recommended]
   - scenario: monolingual
     models: [laser_lr]
     languages: [fr]
@@ -23,7 +23,7 @@ experiments:
     settings: {rates: [5.0e-5], epochs: 1}
 
   - scenario: multilingual
-    models: [majority, labse_lr, labse_lr_upweighted]
+    models: [majority, labse_lr, labse_lr_upweighted, recommended]
     seeds: [2018, 2019]
   - scenario: multilingual
     models: [mbert]
@@ -44,7 +44,7 @@ experiments:
     settings: {epochs: 10, rate: 3.0e-4}
 
   - scenario: hatecheck
-    models: [majority, char_lr, labse_lr]
+    models: [majority, char_lr, labse_lr, ready_made]
     languages: [fr]
   - scenario: cross_source
     models: [char_lr, labse_lr]

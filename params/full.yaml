@@ -4,7 +4,7 @@ languages: [ar, en, de, id, it, pl, pt, es, fr]
 
 experiments:
   - scenario: monolingual
-    models: [majority, char_lr, labse_lr, labse_lr_unbalanced, laser_lr]
+    models: [majority, char_lr, labse_lr, labse_lr_unbalanced, recommended, laser_lr]
   - scenario: monolingual
     models: [fasttext_cnn_gru]
     sizes: [full]
@@ -23,7 +23,7 @@ experiments:
     settings: {rates: [3.0e-5], epochs: 4}
 
   - scenario: multilingual
-    models: [majority, labse_lr, labse_lr_upweighted, laser_lr]
+    models: [majority, labse_lr, labse_lr_upweighted, recommended, laser_lr]
   - scenario: multilingual
     models: [mbert]
     languages: [fr]
@@ -49,8 +49,10 @@ experiments:
     variant: 15 epochs, 5e-5
     settings: {epochs: 15, rate: 5.0e-5}
 
+  - scenario: ready_made
+    models: [majority, ready_made, ready_made_fast]
   - scenario: hatecheck
-    models: [majority, char_lr, labse_lr]
+    models: [majority, char_lr, labse_lr, ready_made, ready_made_fast]
   - scenario: cross_source
     models: [char_lr, labse_lr]
   - scenario: evasion

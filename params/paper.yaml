@@ -40,9 +40,9 @@ experiments:
 
   # Our baselines and comparisons
   - scenario: monolingual
-    models: [majority, char_lr, labse_lr, labse_lr_unbalanced]
+    models: [majority, char_lr, labse_lr, labse_lr_unbalanced, recommended]
   - scenario: multilingual
-    models: [majority, char_lr, labse_lr, labse_lr_upweighted]
+    models: [majority, char_lr, labse_lr, labse_lr_upweighted, recommended]
   - scenario: transfer
     models: [laser_lr, labse_lr]
   - scenario: crosslingual
@@ -52,8 +52,10 @@ experiments:
     settings: {max_tokens: 35}
 
   # Stress tests
+  - scenario: ready_made
+    models: [majority, ready_made, ready_made_fast]
   - scenario: hatecheck
-    models: [majority, char_lr, labse_lr]
+    models: [majority, char_lr, labse_lr, ready_made, ready_made_fast]
   - scenario: cross_source
     models: [char_lr, labse_lr]
   - scenario: evasion

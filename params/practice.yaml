@@ -10,7 +10,7 @@ models:
 
 experiments:
   - scenario: monolingual
-    models: [majority, char_lr, minilm_lr]
+    models: [majority, char_lr, minilm_lr, minilm_recommended]
   - scenario: monolingual
     models: [fasttext_cnn_gru]
     languages: [en]
@@ -24,7 +24,7 @@ experiments:
     settings: {rates: [5.0e-5], epochs: 2}
 
   - scenario: multilingual
-    models: [majority, char_lr, minilm_lr, minilm_lr_upweighted]
+    models: [majority, char_lr, minilm_lr, minilm_lr_upweighted, minilm_recommended]
     languages: [ar, en, fr]
   - scenario: transfer
     models: [minilm_lr, char_lr]

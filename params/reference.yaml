@@ -4,7 +4,7 @@ languages: [ar, en, de, id, it, pl, pt, es, fr]
 
 experiments:
   - scenario: monolingual
-    models: [majority, char_lr, labse_lr, labse_lr_unbalanced, laser_lr]
+    models: [majority, char_lr, labse_lr, labse_lr_unbalanced, recommended, laser_lr]
   - scenario: monolingual
     models: [muse_cnn_gru, translation_bert]
     languages: [fr]
@@ -46,7 +46,7 @@ experiments:
     settings: {rates: [5.0e-5], epochs: 3}
 
   - scenario: multilingual
-    models: [majority, labse_lr, labse_lr_upweighted, laser_lr]
+    models: [majority, labse_lr, labse_lr_upweighted, recommended, laser_lr]
   - scenario: multilingual
     models: [char_lr]
     seeds: [2018, 2019]
@@ -58,6 +58,25 @@ experiments:
     seeds: [2018]
     pool_cap: 2000
     settings: {rates: [3.0e-5], epochs: 2, stage_one_epochs: 1}
+  - &ablation
+    scenario: ablation
+    models: [recommended]
+    languages: [ar, id, pl, pt, fr]
+    sizes: [32, 256, full]
+    variant: without the other languages
+    settings: {transfer: false}
+  - <<: *ablation
+    variant: without centring
+    settings: {centring: false}
+  - <<: *ablation
+    variant: without meaning
+    settings: {meaning: false}
+  - <<: *ablation
+    variant: without spelling
+    settings: {spelling: false}
+  - <<: *ablation
+    variant: without the prevalence threshold
+    settings: {by_prevalence: false}
   - scenario: transfer
     models: [labse_lr, char_lr]
 
@@ -81,8 +100,10 @@ experiments:
     seeds: [2018]
     settings: {rates: [3.0e-5], epochs: 2, max_tokens: 35}
 
+  - scenario: ready_made
+    models: [majority, ready_made, ready_made_fast]
   - scenario: hatecheck
-    models: [majority, char_lr, labse_lr]
+    models: [majority, char_lr, labse_lr, ready_made, ready_made_fast]
   - scenario: cross_source
     models: [char_lr, labse_lr]
   - scenario: evasion

@@ -147,7 +147,8 @@ def test_train_then_score_and_explain_by_command(labelled, posts, english):
     facts = hslib.load_classifier(folder).facts
     assert facts["macro_f1"] > max(facts["ready_made_macro_f1"], facts["majority_macro_f1"])
     lines = hslib_command("explain", "those vermin again", "--model", folder).stdout.splitlines()
-    assert lines[1].endswith("vermin")
+    weights = hslib.explain(hslib.load_classifier(folder), "those vermin again").weights
+    assert [line.split()[1] for line in lines[1:]] == weights.index.tolist()
     with pytest.raises(hslib.HslibError, match="is taken"):
         hslib.train_file(labelled, folder, fast=True)
 

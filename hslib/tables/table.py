@@ -71,12 +71,13 @@ def find_header(rows: Iterable[Row], columns: Sequence[str]) -> tuple[int, list[
 
 def no_header(name: str, columns: Sequence[str], rows: Iterable[Row]) -> HslibError:
     filled = ([as_text(cell) for cell in cells if not is_empty(cell)] for _, cells in rows)
-    widest = max(islice(filled, HEADER_WITHIN), key=len, default=[])
-    if not widest:
+    # The first row of several cells is likelier to be the header than a title is.
+    likeliest = max(islice(filled, HEADER_WITHIN), key=lambda row: min(len(row), 2), default=[])
+    if not likeliest:
         return HslibError(f"{name} is empty.")
     return HslibError(
         f"{name}: none of the first {HEADER_WITHIN} rows is a header with the "
-        f"column{'s' * (len(columns) > 1)} {' and '.join(columns)}. Found: {listed(widest)}."
+        f"column{'s' * (len(columns) > 1)} {' and '.join(columns)}. Found: {listed(likeliest)}."
     )
 
 
