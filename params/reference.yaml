@@ -66,7 +66,12 @@ experiments:
     variant: without the other languages
     settings: {transfer: false}
   - <<: *ablation
+    variant: without self-teaching
+    sizes: [0, 32, 256, full]
+    settings: {self_teaching: false}
+  - <<: *ablation
     variant: without centring
+    sizes: [0, 32, 256, full]
     settings: {centring: false}
   - <<: *ablation
     variant: without meaning

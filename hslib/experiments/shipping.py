@@ -11,29 +11,38 @@ from hslib.corpora.adversarial import SETS, load_adversarial
 from hslib.corpora.loading import load_posts
 from hslib.corpora.sources import SOURCES
 from hslib.models.calibration import platt
-from hslib.models.classifier import SHIPPED, Classifier
+from hslib.models.classifier import SHIPPED, AnyStage, Classifier
+from hslib.models.head import fit_head
 from hslib.models.ridge import Recipe, fit_stage
 from hslib.models.stage import Views
 
-RECIPE = Recipe(penalty=1.0, landmarks=2560, ngrams=300_000, averaged=True)
+RECIPE = Recipe(ngrams=300_000)
+MEANING_SHARE = 0.7  # of the score; n-grams help on familiar posts, and hardly on others
+ADVERSARIAL_SAY = 3  # what an adversarial post counts for in the network
 THRESHOLDS = np.arange(0.2, 0.7, 0.01).round(2)
+# Recall falls on unfamiliar posts, so of the nearly best thresholds the lowest is taken.
+NEARLY = 0.01
 
 
 def build_ready_made(*, fast: bool) -> Path:
     posts = shipping_posts()
     train, val = (posts[posts["split"] == split] for split in ("train", "val"))
     encoder = None if fast else "labse"
-    views = Views.of(train["text"].tolist(), encoder)
-    centre = views.vectors.mean(axis=0)
-    stage, _ = fit_stage(
-        views, train["label"].to_numpy(), RECIPE, centre=centre, weights=say(train)
-    )
-    stage = replace(stage, ngram_weights=stage.ngram_weights.astype(np.float16))
-    scores = stage.scores(Views.of(val["text"].tolist(), encoder))
-    classifier = Classifier((stage,), encoder, *platt(scores, val["label"].to_numpy()), 0.5)
+    views, labels = Views.of(train["text"].tolist(), encoder), train["label"].to_numpy()
+    spelling, _ = fit_stage(views.spelling_only(), labels, RECIPE, weights=_say(train))
+    spelling = replace(spelling, ngram_weights=spelling.ngram_weights.astype(np.float16))
+    stages: list[AnyStage] = [spelling]
+    if encoder:
+        say = _say(train) * np.where(train["source"].isin(SETS), ADVERSARIAL_SAY, 1)
+        meaning = fit_head(views.vectors, labels, say / say.mean())
+        stages = [meaning.scaled(MEANING_SHARE), spelling.scaled(1 - MEANING_SHARE)]
+    held_out = Views.of(val["text"].tolist(), encoder)
+    scores = np.sum([stage.scores(held_out) for stage in stages], axis=0)
+    classifier = Classifier(tuple(stages), encoder, *platt(scores, val["label"].to_numpy()), 0.5)
     hate = classifier.calibrated(scores)
-    threshold = max(THRESHOLDS, key=lambda cut: _mean_macro_f1(val, hate > cut))
-    facts = {"hslib": __version__, "posts": len(train), "hateful": int(train["label"].sum())}
+    quality = np.array([_mean_macro_f1(val, hate > cut) for cut in THRESHOLDS])
+    threshold = THRESHOLDS[quality >= quality.max() - NEARLY][0]
+    facts = {"hslib": __version__, "posts": len(train), "hateful": int(labels.sum())}
     replace(classifier, threshold=float(threshold), facts=facts).save(SHIPPED[fast])
     return SHIPPED[fast]
 
@@ -45,7 +54,7 @@ def shipping_posts() -> pd.DataFrame:
     return posts.assign(part=posts["source"].where(posts["source"].isin(SETS), posts["language"]))
 
 
-def say(posts: pd.DataFrame) -> np.ndarray:
+def _say(posts: pd.DataFrame) -> np.ndarray:
     """Each post's weight: halfway, on a log scale, to giving each part's classes an equal say."""
     weights = posts.groupby(["part", "label"])["label"].transform("size").to_numpy() ** -0.5
     return np.asarray(weights / weights.mean())

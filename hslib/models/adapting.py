@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from hslib.models.calibration import USUAL_SLOPE, cut_flagging, platt
-from hslib.models.classifier import Classifier
+from hslib.models.classifier import AnyStage, Classifier
 from hslib.models.ridge import Recipe, fit_stage
-from hslib.models.stage import Stage, Views
+from hslib.models.stage import Views
 
 FOLDS = 5
 RECIPE = Recipe()
@@ -18,7 +18,7 @@ TRUST = 0.7  # in the first stage, whose scores are too sure of themselves in an
 
 def adapt(
     posts: pd.DataFrame,
-    start: Sequence[Stage],
+    start: Sequence[AnyStage],
     encoder: str | None,
     *,
     centre: np.ndarray,
@@ -37,8 +37,7 @@ def adapt(
     if texts:
         views = Views.of(texts, encoder, ngrams=spelling)
         held_out += sum(stage.scores(views) for stage in stages)
-        if not meaning:
-            views, centre = views._replace(vectors=views.vectors[:, :0]), centre[:0]
+        views = views if meaning else views.spelling_only()
         own, corrections = fit_stage(
             views, labels - held_out, RECIPE, centre=centre, folds=_folds(posts)
         )

@@ -14,10 +14,10 @@ from scipy.special import expit
 from hslib.digests import digest, file_digest
 from hslib.errors import HslibError, UnavailableError
 from hslib.features.cache import memory_only
-from hslib.features.ngrams import BUCKETS
 from hslib.features.passages import WHOLE_UP_TO, passages
 from hslib.features.pretrained import revision
 from hslib.features.sentences import checked_texts, find_encoder
+from hslib.models.head import HeadStage
 from hslib.models.stage import Stage, Views
 from hslib.paths import PACKAGE, replacing
 
@@ -26,12 +26,13 @@ FILE = "classifier.npz"
 SHIPPED = {False: PACKAGE / "shipped" / "ready_made", True: PACKAGE / "shipped" / "ready_made_fast"}
 MAX_MEGABYTES = 500  # unpacked
 CHUNK = 2048  # posts whose n-grams are in memory at once
-_ARRAYS = [each.name for each in fields(Stage)]
+_KINDS: dict[str, Any] = {"kernel": Stage, "head": HeadStage}
+AnyStage = Stage | HeadStage
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Classifier:
-    stages: tuple[Stage, ...]  # their scores add up
+    stages: tuple[AnyStage, ...]  # their scores add up
     encoder: str | None  # `None` if it reads spelling only
     slope: float  # with `offset`, turns a score into log-odds
     offset: float
@@ -81,7 +82,7 @@ class Classifier:
                     raise HslibError(f"{path} unpacks to over the limit of {MAX_MEGABYTES} MB.")
             with np.load(path, allow_pickle=False) as stored:
                 settings = _checked(json.loads(str(stored["settings"])), path)
-                stages = [_stage(stored, number) for number in range(settings.pop("stages"))]
+                stages = [_stage(stored, *each) for each in enumerate(settings.pop("stages"))]
             return cls(tuple(stages), **settings)
         except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError):
             raise HslibError(f"{path} is damaged, or is no hslib classifier.") from None
@@ -89,7 +90,7 @@ class Classifier:
     def _settings(self) -> dict[str, Any]:
         settings = {each.name: getattr(self, each.name) for each in fields(self)}
         return settings | {
-            "stages": len(self.stages),
+            "stages": ["kernel" if isinstance(each, Stage) else "head" for each in self.stages],
             "encoder_revision": _revision(self.encoder),
             "format_version": FORMAT_VERSION,
         }
@@ -97,8 +98,9 @@ class Classifier:
     def _arrays(self) -> dict[str, Any]:
         arrays: dict[str, Any] = {}
         for number, stage in enumerate(self.stages):
-            arrays |= {f"{number}.{name}": getattr(stage, name) for name in _ARRAYS}
-            arrays[f"{number}.buckets"] = np.diff(stage.buckets, prepend=0).astype("<i4")  # smaller
+            arrays |= {f"{number}.{each.name}": getattr(stage, each.name) for each in fields(stage)}
+            if isinstance(stage, Stage):  # the gaps compress better
+                arrays[f"{number}.buckets"] = np.diff(stage.buckets, prepend=0).astype("<i4")
         return arrays
 
 
@@ -134,14 +136,11 @@ def _checked(settings: dict[str, Any], path: Path) -> dict[str, Any]:
     return {k: v for k, v in settings.items() if k not in ("format_version", "encoder_revision")}
 
 
-def _stage(stored: Any, number: int) -> Stage:
-    arrays = {name: stored[f"{number}.{name}"] for name in _ARRAYS}
-    stage = Stage(**arrays | {"buckets": np.cumsum(arrays["buckets"], dtype=np.int32)})
-    if not (
-        all(np.isfinite(array).all() for array in arrays.values())
-        and stage.landmarks.shape == (len(stage.landmark_weights), len(stage.centre))
-        and stage.buckets.shape == stage.rarity.shape == stage.ngram_weights.shape
-        and np.all((stage.buckets >= 0) & (stage.buckets < BUCKETS))
-    ):
+def _stage(stored: Any, number: int, kind: str) -> AnyStage:
+    arrays = {each.name: stored[f"{number}.{each.name}"] for each in fields(_KINDS[kind])}
+    if "buckets" in arrays:
+        arrays["buckets"] = np.cumsum(arrays["buckets"], dtype=np.int32)
+    stage: AnyStage = _KINDS[kind](**arrays)
+    if not (stage.is_sound() and all(np.isfinite(array).all() for array in arrays.values())):
         raise ValueError("the arrays do not fit together")
     return stage

@@ -11,13 +11,13 @@ import pandas as pd
 
 from hslib.digests import digest, table_digest
 from hslib.errors import HslibError
-from hslib.features.sentences import embed, find_encoder
+from hslib.features.sentences import find_encoder
 from hslib.models.adapting import adapt
 from hslib.models.base import Candidate, TextClassifier, Training
 from hslib.models.stage import Stage, Views
-from hslib.models.transfer import mean_hate_share, transfer_stage
+from hslib.models.transfer import guessed_share, self_taught, transfer_stage
 
-UNLABELLED_POSTS = 3000  # enough to place a threshold
+UNLABELLED_POSTS = 3000
 _latest_transfer: dict[str, Stage] = {}
 
 
@@ -29,6 +29,7 @@ class Recommended(TextClassifier):
     meaning: bool = True  # correct by nearness to the target's labelled posts
     spelling: bool = True  # correct by character n-grams
     transfer: bool = True  # start from the other languages, if there are any
+    self_teaching: bool = True  # let that start teach itself the target's spelling
     centring: bool = True  # move each language's mean vector to the origin
     by_prevalence: bool = True  # flag as large a share as is hateful, instead of cutting at 0.5
 
@@ -46,17 +47,21 @@ class Recommended(TextClassifier):
         unlabelled = training.unlabelled.sample(frac=1, random_state=0).head(UNLABELLED_POSTS)
         if unlabelled.empty:
             raise HslibError("With no labels in the target language, give `unlabelled` posts.")
-        centre = embed(unlabelled["text"], self.encoder).mean(axis=0) * self.centring
-        start = []
+        texts = unlabelled["text"].tolist()
+        views = Views.of(texts, self.encoder)
+        centre = views.vectors.mean(axis=0) * self.centring
+        start, share = [], None
         if others is not None and (self.transfer or posts.empty):
-            start = [replace(self._transferred(others), centre=centre)]
+            first = replace(self._transferred(others), centre=centre)
+            start = self_taught(first, views) if self.self_teaching else [first]
+            share = guessed_share(first, views) if posts.empty else None
         self.classifier_, _ = adapt(
             posts,
             start,
             self.encoder,
             centre=centre,
-            unlabelled=unlabelled["text"].tolist(),
-            share=posts["label"].mean() if len(posts) else mean_hate_share(others),
+            unlabelled=texts,
+            share=share,
             meaning=self.meaning,
             spelling=self.spelling,
         )

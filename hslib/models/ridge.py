@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, cg
-from sklearn.cluster import KMeans
 
 from hslib.features.ngrams import BUCKETS
 from hslib.models.stage import Stage, Views, directions, kernel
@@ -18,7 +17,6 @@ class Recipe:
     penalty: float = 1.0
     landmarks: int = 3072  # bounds the cost, which then grows in step with the posts
     ngrams: int = BUCKETS  # the most frequent are kept
-    averaged: bool = False  # landmarks are means of many posts, so that none gives a post away
 
 
 def fit_stage(
@@ -26,12 +24,13 @@ def fit_stage(
     targets: np.ndarray,
     recipe: Recipe,
     *,
-    centre: np.ndarray,
+    centre: np.ndarray | None = None,
     weights: np.ndarray | None = None,
     folds: np.ndarray | None = None,
 ) -> tuple[Stage, np.ndarray]:
     """The stage, and each post's score from a fit that left out its fold."""
-    stage = _unfitted(posts, recipe, centre)
+    origin = np.zeros(posts.vectors.shape[1], np.float32)
+    stage = _unfitted(posts, recipe, origin if centre is None or not len(origin) else centre)
     marks = stage.landmark_directions
     root = linalg.cholesky(kernel(marks, marks) + 1e-3 * np.eye(len(marks), dtype=np.float32))
     # Nyström's method: products of these rows approximate the kernel between posts.
@@ -86,11 +85,6 @@ def _unfitted(posts: Views, recipe: Recipe, centre: np.ndarray) -> Stage:
 def _landmarks(vectors: np.ndarray, recipe: Recipe) -> np.ndarray:
     if not vectors.shape[1]:
         return np.empty((0, 0), np.int8)
-    if recipe.averaged:
-        means = KMeans(recipe.landmarks, init="random", n_init=1, max_iter=5, random_state=0)
-        means.fit(vectors)
-        chosen = means.cluster_centers_[np.bincount(means.labels_, minlength=recipe.landmarks) >= 5]
-    else:
-        chosen = vectors[np.random.RandomState(0).permutation(len(vectors))[: recipe.landmarks]]
+    chosen = vectors[np.random.RandomState(0).permutation(len(vectors))[: recipe.landmarks]]
     largest = np.abs(chosen).max(axis=1, keepdims=True).clip(min=1e-9)
     return np.asarray(np.rint(127 * chosen / largest), np.int8)

@@ -26,6 +26,9 @@ class Views(NamedTuple):
         vectors = embed(texts, encoder) if encoder else np.empty((len(texts), 0), np.float32)
         return cls(vectors, ngram_counts(texts if ngrams else [""] * len(texts)))
 
+    def spelling_only(self) -> Self:
+        return self._replace(vectors=self.vectors[:, :0])
+
 
 @dataclass(frozen=True, eq=False)
 class Stage:
@@ -64,13 +67,19 @@ class Stage:
         values /= np.sqrt(np.bincount(rows, values**2))[rows]
         return sparse.csr_matrix((values, columns[known], starts), shape)
 
-    def scaled(self, factor: float, shift: float = 0.0) -> Self:
-        """The stage whose scores are `factor * scores + shift`."""
+    def scaled(self, factor: float) -> Self:
         return replace(
             self,
             landmark_weights=factor * self.landmark_weights,
-            ngram_weights=factor * self.ngram_weights.astype(np.float32),
-            intercept=np.asarray(factor * self.intercept + shift),
+            ngram_weights=factor * self.ngram_weights,
+            intercept=np.asarray(factor * self.intercept),
+        )
+
+    def is_sound(self) -> bool:
+        return bool(
+            self.landmarks.shape == (len(self.landmark_weights), len(self.centre))
+            and self.buckets.shape == self.rarity.shape == self.ngram_weights.shape
+            and np.all((self.buckets >= 0) & (self.buckets < BUCKETS))
         )
 
     @cached_property

@@ -33,11 +33,16 @@ class Recipe:
 
 
 def train(
-    network: nn.Module, inputs: Sequence[Any], labels: np.ndarray, recipe: Recipe
+    network: nn.Module,
+    inputs: Sequence[Any],
+    labels: np.ndarray,
+    recipe: Recipe,
+    say: np.ndarray | float = 1.0,
 ) -> Iterator[Candidate]:
     """Train in place and offer the network after each epoch.
 
-    `network` maps a list of inputs to two logits each. The caller seeds torch before building it.
+    `network` maps a list of inputs to two logits each, and `say` weights the posts.
+    The caller seeds torch before building it.
     """
     network.to(device())
     weights = [weight for weight in network.parameters() if weight.requires_grad]
@@ -47,7 +52,7 @@ def train(
     steps = recipe.epochs * math.ceil(len(inputs) / recipe.batch_size)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, partial(_rate_factor, recipe, steps))
     targets = torch.tensor(labels, device=device())
-    post_weights = torch.tensor(compute_sample_weight(recipe.class_weight, labels)).float()
+    post_weights = torch.tensor(say * compute_sample_weight(recipe.class_weight, labels)).float()
     order = torch.Generator().manual_seed(recipe.seed)
     with tqdm(total=steps, desc="train", unit="step", leave=False, delay=5) as bar:
         for epoch in range(1, recipe.epochs + 1):
