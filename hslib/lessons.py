@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from traitlets.config import Config
 
 from hslib.errors import HslibError, unknown
 from hslib.paths import bundled, project_root
@@ -64,6 +65,7 @@ def execute(notebook: Any, profile: str, copy: Path) -> None:
             kernel_name="python3",
             cwd=project_root(),
             progress_bar={"desc": copy.stem},
+            config=Config(KernelManager={"transport_encryption": "auto"}),
             request_save_on_cell_execute=False,
         )
     except papermill.PapermillExecutionError as error:

@@ -31,8 +31,8 @@ def estimate(jobs: list[Job]) -> str:
                 len(model.rates) * model.epochs * (len(rows.train) + len(rows.validation) // 3)
             )
     minutes = passes / POSTS_PER_SECOND / 60
-    time = f"{minutes / 60:,.0f} hours" if minutes > 120 else f"{minutes:.0f} min"
+    time = f"{minutes / 60:,.0f} hours" if minutes > 120 else f"{max(minutes, 1):.0f} min"
     return (
-        f"{len(jobs):,} fits, with {tunings + len(stage_ones):,} fine-tunings that read {passes:,} "
-        f"posts. From cold, the fine-tuning alone takes about {time} on two CPU cores."
+        f"{len(jobs):,} fits, of which fine-tunings: {tunings + len(stage_ones):,}, reading "
+        f"{passes:,} posts. From cold, the fine-tuning alone takes about {time} on two CPU cores."
     )
