@@ -62,16 +62,16 @@ experiments:
     scenario: ablation
     models: [recommended]
     languages: [ar, id, pl, pt, fr]
-    sizes: [32, 256, full]
+    sizes: [32, full]
     variant: without the other languages
     settings: {transfer: false}
   - <<: *ablation
     variant: without self-teaching
-    sizes: [0, 32, 256, full]
+    sizes: [0, 32, full]
     settings: {self_teaching: false}
   - <<: *ablation
     variant: without centring
-    sizes: [0, 32, 256, full]
+    sizes: [0, 32, full]
     settings: {centring: false}
   - <<: *ablation
     variant: without meaning
@@ -121,8 +121,8 @@ experiments:
     settings: {rates: [3.0e-5], epochs: 2}
 
 explanations:
-  - {models: [labse_lr], languages: [pt, fr], posts: 40}
-  - {models: [labse_lr], languages: [ar, en, de, id, it, pl, es], posts: 25, samples: 60}
-  - {models: [mbert], languages: [pt], posts: 40}
-  - {models: [mbert], languages: [fr], scenario: multilingual, posts: 40}
+  - {models: [labse_lr], languages: [pt, fr], posts: 40, samples: 80}
+  - {models: [labse_lr], languages: [ar, en, de, id, it, pl, es], posts: 20, samples: 50}
+  - {models: [mbert], languages: [pt], posts: 40, samples: 80}
+  - {models: [mbert], languages: [fr], scenario: multilingual, posts: 40, samples: 80}
   - {models: [char_lr], posts: 100}
