@@ -5,30 +5,39 @@ import pandas as pd
 
 from hslib import metrics
 from hslib.analysis.published import published
-from hslib.analysis.scores import language_order, plain, some
+from hslib.analysis.scores import language_order, plain, size_order, some
 from hslib.languages import LANGUAGES, PAPER_TEST_LANGUAGES
 from hslib.store import Store
 
 OURS = "recommended"
 RIVALS = ("char_lr", "labse_lr", "mbert")
-BUDGETS = ("0", "32", "256", "full")
+BUDGETS = [
+    *((size, "multilingual") for size in ("0", "32", "256", "full")),
+    ("full", "monolingual"),
+]
 
 
 def against_paper(results: pd.DataFrame) -> pd.DataFrame:
-    """Multilingual `recommended` beside the paper's best model, in either scenario, per budget."""
-    runs = results.query("model == @OURS and scenario == 'multilingual' and corpus == 'real'")
-    runs = runs[runs["language"].isin(PAPER_TEST_LANGUAGES) & runs["train_size"].isin(BUDGETS)]
-    runs = some(runs[runs["status"] == "ok"])
+    """`recommended` beside the paper's best model, of either scenario, for each label budget."""
+    runs = results.query("model == @OURS and corpus == 'real' and status == 'ok' and variant == ''")
+    runs = runs[runs["language"].isin(PAPER_TEST_LANGUAGES)]
+    runs = some(runs.merge(pd.DataFrame(BUDGETS, columns=["train_size", "scenario"])))
+    codes = language_order(runs["language"])
     best = published("aluru_scores").groupby(["train_size", "language"])["macro_f1"].max()
+
+    def row(size: str, name: str, scores: pd.Series, interval: str = "") -> dict[str, object]:
+        scores = scores.reindex(codes).rename(LANGUAGES)
+        mean = {"mean": scores.mean(skipna=False), "interval": interval}
+        return {"labels": size, "model": name, **scores, **mean}
+
     rows = []
-    for size, own in runs.groupby("train_size", sort=False):
-        ours = own.groupby("language")["macro_f1"].mean()[language_order(own["language"])]
-        counts = [each[metrics.COUNTS].to_numpy(int) for _, each in own.groupby("language")]
-        span = "{:.3f}–{:.3f}".format(*metrics.mean_interval(counts))
-        for name, scores, interval in [("paper's best", best[size], ""), (OURS, ours, span)]:
-            scores = scores.reindex(ours.index).rename(LANGUAGES)
-            mean = {"mean": scores.mean(skipna=False), "interval": interval}
-            rows.append({"labels": size, "model": name, **scores, **mean})
+    for size in size_order(runs["train_size"]):
+        rows.append(row(size, "paper's best", best[size]))
+        for scenario, own in runs[runs["train_size"] == size].groupby("scenario"):
+            languages = own.groupby("language")
+            counts = [each[metrics.COUNTS].to_numpy(int) for _, each in languages]
+            span = "{:.3f}–{:.3f}".format(*metrics.mean_interval(counts))
+            rows.append(row(size, f"{OURS}, {scenario}", languages["macro_f1"].mean(), span))
     return pd.DataFrame(rows)
 
 
