@@ -1,6 +1,8 @@
 """Choose where networks run."""
 
 import os
+import shutil
+import sys
 from functools import cache
 
 from joblib import cpu_count
@@ -18,6 +20,11 @@ def cpu_workers() -> int:
 
 @cache
 def _best_device() -> str:
+    import ctranslate2
+
+    has_nvidia = shutil.which("nvidia-smi") or ctranslate2.get_cuda_device_count()
+    if not has_nvidia and sys.platform != "darwin":
+        return "cpu"  # asking torch would take longer than scoring 50 posts
     import torch
 
     if torch.cuda.is_available():
