@@ -20,7 +20,6 @@ LINE = 0.36  # inches
 GAP = 0.07
 # matplotlib's own font has Latin and Arabic. These add other scripts where they are installed.
 FONTS = ("DejaVu Sans", "Noto Sans Devanagari", "Nirmala UI", "Kohinoor Devanagari", "FreeSans")
-_FONT: dict[str, Any] = {"fontsize": 13, "parse_math": False}
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
@@ -60,7 +59,7 @@ def _write(panel: Axes, explanation: Explanation, y: float) -> float:
         text = piece.strip()
         if backwards and weight is None:
             text = text.translate(_MIRRORED)[::-1]
-        style = _FONT | {"family": _fonts(), "bbox": box}
+        style: dict[str, Any] = {"size": 13, "family": _fonts(), "parse_math": False, "bbox": box}
         word = panel.text(0, y, _drawable(text), ha="right" if backwards else "left", **style)
         width = word.get_window_extent().width / panel.figure.dpi
         used += GAP * piece[0].isspace()

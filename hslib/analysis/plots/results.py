@@ -33,7 +33,7 @@ def learning_curves(results: pd.DataFrame, scenario: str) -> Figure:
         own = cells[cells["language"] == code]
         for name, curve in paper[paper["language"] == code].groupby("model", sort=False):
             x, curve = _along(curve, sizes)
-            faint = look(name) | {"markerfacecolor": "white", "markersize": 4, "linewidth": 0.9}
+            faint = dict(look(name), markerfacecolor="white", markersize=4, linewidth=0.9)
             panel.plot(
                 x, curve["macro_f1"], linestyle=":", label=f"paper: {name}", alpha=0.8, **faint
             )
