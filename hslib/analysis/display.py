@@ -10,6 +10,7 @@ from hslib.explanations.explanation import masked
 TEXT_COLUMNS = ["text", "raw_text"]
 _STYLES = [
     {"selector": "caption", "props": "caption-side: top; text-align: left; padding: 0.4em 0"},
+    {"selector": "", "props": "min-width: min(32em, 100%)"},  # or a narrow table's caption piles up
     {"selector": "td, th", "props": "text-align: start; unicode-bidi: plaintext"},
 ]
 
