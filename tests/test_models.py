@@ -18,10 +18,11 @@ from hslib.models.pooled import Pool
 
 LEARNERS = {
     "char_lr": {},
+    "recommended": {},
     "labse_lr": {"C": [1000]},
     "laser_lr": {"language": "en", "C": [1000]},
     "muse_cnn_gru": {"language": "en", "rates": [5e-3], "epochs": 5},
-    "fasttext_cnn_gru": {"rates": [5e-3], "epochs": 8},
+    "fasttext_cnn_gru": {"rates": [2e-3], "epochs": 15},
     "mbert": {"rates": [3e-3], "epochs": 5},
     "xlmr": {"rates": [3e-3], "epochs": 5},
     "frozen_mbert": {"rate": 5e-3, "epochs": 20},

@@ -24,7 +24,7 @@ def test_shipped_profiles_are_valid(path):
         ({}, {"corpus": "toy"}, "'real' or 'practice'"),
         ({}, {"sizes": ["all"]}, "'all' is no size"),
         ({}, {"encoder": "labs"}, "Did you mean 'labse'"),
-        ({"models": ["mbret"]}, {}, "Did you mean 'mbert'.*majority, char_lr"),
+        ({"models": ["mbret"]}, {}, "Did you mean 'mbert'.*majority, .*char_lr"),
         ({"seed": [1]}, {}, "Did you mean 'seeds'"),
         ({"scenario": "mono"}, {}, "'monolingual', 'multilingual'"),
         ({"languages": ["de"]}, {}, "language 'de'.*en, fr"),
