@@ -39,6 +39,7 @@ def run(
     solutions: Annotated[
         bool, typer.Option("--solutions", help="Fill in the exercises' solutions.")
     ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Also those that are up to date.")] = False,
     scheduler: Scheduler = None,
     dry_run: DryRun = False,
 ) -> None:
@@ -59,7 +60,7 @@ def run(
     profile = str(Path(profile).resolve()) if Path(profile).is_file() else profile
     for path in notebooks:
         content = lesson(path, solved=solutions)
-        if freshness.is_current(path.name, content):
+        if not force and freshness.is_current(path.name, content):
             typer.echo(f"{path.stem} is up to date.")
             continue
         execute(content, profile, folder / path.name)

@@ -1,14 +1,16 @@
 """Remember which executed notebooks are up to date, so that an unchanged run has nothing to do."""
 
 import json
+import re
 from pathlib import Path
+from typing import Any
 
 from hslib.digests import digest, file_digest
 from hslib.errors import UnavailableError
 from hslib.experiments.plan import Job
 from hslib.experiments.profile import Profile
 from hslib.features.sentences import find_encoder
-from hslib.paths import PACKAGE, data_dir, replacing
+from hslib.paths import PACKAGE, data_dir, project_root, replacing
 from hslib.store import Store, reference_folder
 
 
@@ -34,14 +36,26 @@ class Freshness:
         if outputs != _contents(folder) or not skipped <= still_missing:
             self._done = {}
 
-    def is_current(self, name: str, notebook: object) -> bool:
-        return bool(self._done.get(name) == digest(self._inputs, notebook))
+    def is_current(self, name: str, notebook: Any) -> bool:
+        return bool(self._done.get(name) == digest(self._inputs, notebook, _named_files(notebook)))
 
-    def record(self, name: str, notebook: object) -> None:
-        self._done[name] = digest(self._inputs, notebook)
+    def record(self, name: str, notebook: Any) -> None:
+        self._done[name] = digest(self._inputs, notebook, _named_files(notebook))
         record = json.dumps([_contents(self._folder), self._done])
         with replacing(self._path) as scratch:
             scratch.write_text(record, encoding="utf-8")
+
+
+def _named_files(notebook: Any) -> list[str]:
+    """Fingerprint the files that its parameters name, such as a user's own posts."""
+    cells = [
+        cell.source for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])
+    ]
+    paths = [
+        project_root() / name
+        for name in re.findall(r"""["']([^"'\n]{1,200})["']""", "".join(cells))
+    ]
+    return [file_digest(path) for path in paths if path.is_file()]
 
 
 def _weights(jobs: list[Job]) -> dict[tuple[str, str], str | None]:

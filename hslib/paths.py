@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 PACKAGE = Path(__file__).resolve().parent
 
 
 def project_root() -> Path:
     """The nearest folder with `params/` and `notebooks/`, or else the working directory."""
     here = Path.cwd()
-    for folder in (here, *here.parents):
-        if (folder / "params").is_dir() and (folder / "notebooks").is_dir():
-            return folder
-    return here
+    return next(filter(_is_project, (here, *here.parents)), here)
 
 
 def bundled(name: str) -> Path:
@@ -41,6 +40,17 @@ def cache_dir(kind: str) -> Path:
     folder = data_dir() / "cache" / kind
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def converted_models_dir() -> Path:
+    """Outside a project this is the user's cache, so that scoring leaves nothing where it runs."""
+    if _folder_from("HSLIB_DATA") or _is_project(project_root()):
+        return cache_dir("int8")
+    return user_cache_path("hslib", appauthor=False, ensure_exists=True)
+
+
+def _is_project(folder: Path) -> bool:
+    return (folder / "params").is_dir() and (folder / "notebooks").is_dir()
 
 
 def _folder_from(variable: str) -> Path | None:

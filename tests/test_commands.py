@@ -98,7 +98,10 @@ def test_every_notebook_runs_solved_on_the_practice_profile_and_builds_the_site(
 
 def test_a_notebook_is_executed_again_only_after_a_change(tmp_path, write_profile):
     (tmp_path / "notebooks").mkdir()
-    sources = ("profile = ''", "with open('count', 'a') as file: file.write('x')")
+    sources = (
+        "profile, file = '', 'posts.csv'",
+        "with open('count', 'a') as file: file.write('x')",
+    )
     cells = [nbformat.v4.new_code_cell(source) for source in sources]
     cells[0].metadata.tags = ["parameters"]
     notebook = nbformat.v4.new_notebook(
@@ -114,3 +117,5 @@ def test_a_notebook_is_executed_again_only_after_a_change(tmp_path, write_profil
     assert [executions(), executions(), executions(seeds=[3])] == [1, 1, 2]
     (tmp_path / "outputs" / "mine" / "01_count.ipynb").unlink()
     assert executions(seeds=[3]) == 3
+    (tmp_path / "posts.csv").write_text("text")
+    assert executions(seeds=[3]) == 4

@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from hslib.digests import digest
 from hslib.features.pretrained import load, model_folder, revision
-from hslib.paths import cache_dir, replacing
+from hslib.paths import converted_models_dir, replacing
 
 
 def converted(name: str) -> Path:
@@ -17,7 +17,7 @@ def converted(name: str) -> Path:
     import ctranslate2
 
     version = digest(revision(name), ctranslate2.__version__)
-    target = cache_dir("int8") / f"{Path(name).name}-{version}"
+    target = converted_models_dir() / f"{Path(name).name}-{version}"
     with FileLock(f"{target}.lock"):
         if not target.is_dir():
             source = model_folder(name)

@@ -1,5 +1,7 @@
 """Figures for the first paper's scenarios."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -17,6 +19,7 @@ from hslib.analysis.scores import (
 )
 from hslib.languages import LANGUAGES
 
+_FAINT: dict[str, Any] = {"markerfacecolor": "white", "markersize": 4, "lw": 0.9, "alpha": 0.8}
 CURVE_TITLES = {
     "monolingual": "Learning from one language's posts",
     "multilingual": "Learning from the other languages, plus some posts of one's own",
@@ -33,9 +36,8 @@ def learning_curves(results: pd.DataFrame, scenario: str) -> Figure:
         own = cells[cells["language"] == code]
         for name, curve in paper[paper["language"] == code].groupby("model", sort=False):
             x, curve = _along(curve, sizes)
-            faint = dict(look(name), markerfacecolor="white", markersize=4, linewidth=0.9)
             panel.plot(
-                x, curve["macro_f1"], linestyle=":", label=f"paper: {name}", alpha=0.8, **faint
+                x, curve["macro_f1"], linestyle=":", label=f"paper: {name}", **look(name), **_FAINT
             )
         for name, curve in own.groupby("name", sort=False):
             x, curve = _along(curve, sizes)
