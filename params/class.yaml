@@ -2,6 +2,7 @@
 # Every family of models trains for real; the notebooks show the reference results for the rest.
 corpus: real
 languages: [fr, pt, ar]
+seeds: [2018, 2019, 2020]
 
 experiments:
   - scenario: monolingual
@@ -36,7 +37,7 @@ experiments:
     models: [labse_lr, char_lr]
 
   - scenario: crosslingual
-    models: [majority, labse_lr]
+    models: [majority]
   - scenario: crosslingual
     models: [frozen_mbert]
     variant: 10 epochs, 3e-4
@@ -53,5 +54,5 @@ experiments:
     languages: [fr]
 
 explanations:
-  - {models: [labse_lr], languages: [fr], posts: 15, samples: 60}
+  - {models: [labse_lr], languages: [fr], posts: 12, samples: 50}
   - {models: [char_lr], posts: 60}
