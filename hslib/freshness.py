@@ -53,7 +53,7 @@ def _named_files(notebook: Any) -> list[str]:
     ]
     paths = [
         project_root() / name
-        for name in re.findall(r"""["']([^"'\n]{1,200})["']""", "".join(cells))
+        for name in re.findall(r"""["']([^"'\n]{0,200})["']""", "".join(cells))
     ]
     return [file_digest(path) for path in paths if path.is_file()]
 
