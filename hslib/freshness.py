@@ -37,13 +37,16 @@ class Freshness:
             self._done = {}
 
     def is_current(self, name: str, notebook: Any) -> bool:
-        return bool(self._done.get(name) == digest(self._inputs, notebook, _named_files(notebook)))
+        return bool(self._done.get(name) == self._stamp(notebook))
 
     def record(self, name: str, notebook: Any) -> None:
-        self._done[name] = digest(self._inputs, notebook, _named_files(notebook))
+        self._done[name] = self._stamp(notebook)
         record = json.dumps([_contents(self._folder), self._done])
         with replacing(self._path) as scratch:
             scratch.write_text(record, encoding="utf-8")
+
+    def _stamp(self, notebook: Any) -> str:
+        return digest(self._inputs, notebook, _named_files(notebook))
 
 
 def _named_files(notebook: Any) -> list[str]:

@@ -128,11 +128,15 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         posts = pd.DataFrame({"text": pd.Series(checked_texts(table["text"]), dtype=object)})
         posts["language"] = table["language"].tolist() if "language" in table else self.language
         if y is not None:
-            labels = np.asarray(y)
-            if labels.shape != (len(posts),) or not np.isin(labels, (0, 1)).all():
-                raise HslibError(f"Expected {len(posts)} labels, each 0 (not hate) or 1 (hate).")
-            posts["label"] = labels.astype(int)
+            posts["label"] = checked_labels(y, len(posts))
         return posts
+
+
+def checked_labels(labels: ArrayLike, count: int) -> np.ndarray:
+    labels = np.asarray(labels)
+    if labels.shape != (count,) or not np.isin(labels, (0, 1)).all():
+        raise HslibError(f"Expected {count} labels, each 0 (not hate) or 1 (hate).")
+    return labels.astype(int)
 
 
 def by_language(posts: pd.DataFrame, compute: Callable[[list[str], str], Iterable[T]]) -> list[T]:

@@ -73,7 +73,7 @@ class Classifier:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        path = folder if folder.is_file() else folder / FILE
+        path = _file_in(folder)
         if not path.is_file():
             raise UnavailableError(f"{folder} holds no {FILE}. `hslib train -o` makes one.")
         try:
@@ -109,13 +109,17 @@ def load_classifier(model: str | Path | None = None, *, fast: bool = False) -> C
     if model is not None and fast:
         raise HslibError("`fast` picks a ready-made classifier, so it cannot go with a model.")
     folder = SHIPPED[fast] if model is None else Path(model)
-    path = folder if folder.is_file() else folder / FILE
+    path = _file_in(folder)
     return _loaded(folder, path.is_file() and file_digest(path))
 
 
 @lru_cache(maxsize=2)
 def _loaded(folder: Path, _content: object) -> Classifier:
     return Classifier.load(folder)
+
+
+def _file_in(folder: Path) -> Path:
+    return folder if folder.is_file() else folder / FILE
 
 
 def _revision(encoder: str | None) -> str | None:

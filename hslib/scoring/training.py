@@ -15,6 +15,7 @@ from hslib.features.cache import memory_only
 from hslib.features.passages import WHOLE_UP_TO
 from hslib.features.sentences import checked_texts
 from hslib.models.adapting import FOLDS, adapt
+from hslib.models.base import checked_labels
 from hslib.models.classifier import FILE, Classifier, load_classifier
 from hslib.scoring.posts import readable_part
 from hslib.tables.labels import HATE, NOT_HATE, label_key, parse_labels
@@ -46,13 +47,12 @@ class Trained:
 
 def train(texts: Iterable[str], labels: ArrayLike, *, fast: bool = False) -> Classifier:
     """Label 1 is hate. The result's `facts` hold its cross-validated quality."""
-    texts, labels = checked_texts(texts), np.asarray(labels)
-    if labels.shape != (len(texts),) or not np.isin(labels, (0, 1)).all():
-        raise HslibError(f"Expected {len(texts)} labels, each 0 (not hate) or 1 (hate).")
+    texts = checked_texts(texts)
+    labels = checked_labels(labels, len(texts))
     if len(texts) > MAX_LABELS:
         raise HslibError(f"{len(texts):,} posts are over the limit of {MAX_LABELS:,}.")
     cleaned = pd.Series([clean(readable_part(text)) for text in texts], dtype=object)
-    posts = pd.DataFrame({"text": cleaned, "label": labels.astype(int)})[cleaned != ""]
+    posts = pd.DataFrame({"text": cleaned, "label": labels})[cleaned != ""]
     if len(posts) < MIN_LABELS:
         raise HslibError(f"Training needs {MIN_LABELS} labelled posts or more, not {len(posts)}.")
     if posts["label"].nunique() < 2:
