@@ -1,3 +1,4 @@
+import gc
 import html
 import re
 
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lime.lime_text import LimeTextExplainer
+from scipy.special import expit
 
 import hslib
 from hslib.analysis.plots import explanations as plots
@@ -68,6 +70,43 @@ def test_weights_are_stock_limes_from_fewer_and_smaller_calls():
     assert max(map(len, ours.calls)) == explainer.CHUNK
 
 
+class Saturating:
+    """Like a model with an encoder: words interact, and each counts for less in a longer post."""
+
+    encoder = "any"
+
+    def __init__(self, text):
+        self.effects = dict(zip(text.split(), np.random.RandomState(0).randn(99), strict=False))
+        self.scored = 0
+
+    def predict_proba(self, texts):
+        self.scored += len(texts)
+        effects = [[self.effects[word] for word in text.split()] or [0] for text in texts]
+        hate = expit([3 * sum(each) / len(each) ** 0.5 - 1 for each in effects])
+        return np.column_stack([1 - hate, hate])
+
+
+@pytest.mark.parametrize("length", [12, 24])
+def test_interpolating_halves_the_scoring_and_keeps_the_precision(length):
+    text = " ".join(f"w{n}" for n in range(length))
+    truth = hslib.explain(Saturating(text), text, samples=20_000, seed=99).weights
+    errors, scored = [], []
+    for interpolate in (True, False):
+        model = Saturating(text)
+        runs = [hslib.explain(model, text, seed=n, interpolate=interpolate) for n in range(4)]
+        errors.append(np.mean([(run.weights - truth).abs() for run in runs]))
+        scored.append(model.scored)
+    assert scored[0] < 0.51 * scored[1]
+    assert errors[0] < errors[1]
+
+
+@pytest.mark.parametrize("text", ["bad", "bad bad", "a bad", "😠 bad 😠"])
+def test_interpolating_copes_with_the_shortest_posts(text):
+    model = Keyword("bad")
+    model.encoder = "any"
+    assert hslib.explain(model, text).weights.index[0] == "bad"
+
+
 @given(st.text(st.sampled_from("ab <>&\"'/$\\=\n#@é😀ب"), min_size=1).filter(WORD.search))
 def test_markup_stays_text_and_masks_hide_words(text):
     explanation = Explanation.of(text, dict.fromkeys(WORD.findall(text), 0.1), 0.5)
@@ -112,11 +151,15 @@ def test_checks_tell_a_true_explanation_from_a_false_one():
     )
 
 
-def test_quick_copy_of_a_fine_tuned_model_agrees_with_it(tiny_models, english):
+def test_quick_copy_of_a_fine_tuned_model_agrees_with_it(tiny_models, english, tmp_path):
     train, val, _ = english
     model = hslib.make_model("mbert", epochs=3, rates=[3e-3]).fit(train, train["label"])
     exact, quick = model.predict_proba(val), model.quick().predict_proba(val)
     assert 0 < np.abs(exact - quick).max() < exact[:, 1].std()
+    assert list(tmp_path.rglob("model.bin"))
+    del model
+    gc.collect()
+    assert not list(tmp_path.rglob("model.*"))
 
 
 def test_one_fine_tuning_serves_tests_and_explanations(tiny_models, write_profile, monkeypatch):

@@ -1,6 +1,7 @@
 """LIME for any classifier of texts, without scoring the same altered post twice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from lime.lime_text import LimeTextExplainer
 
 from hslib.errors import HslibError
+from hslib.explanations import interpolation
 from hslib.explanations.explanation import WORD, Explanation
 from hslib.features.cache import memory_only
 from hslib.features.sentences import checked_texts
@@ -21,9 +23,18 @@ CHUNK = 512  # altered posts scored at once, which bounds the memory
 
 
 def explain(
-    model: Any, text: str, *, samples: int = SAMPLES, seed: int = 0, language: str | None = None
+    model: Any,
+    text: str,
+    *,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    language: str | None = None,
+    interpolate: bool = True,
 ) -> Explanation:
-    """Weigh each word by deleting words at random. `model` needs only `predict_proba(texts)`."""
+    """Weigh each word by deleting words at random. `model` needs only `predict_proba(texts)`.
+
+    With many samples, a model with an encoder scores half, unless `interpolate` is false.
+    """
     [text] = checked_texts([text])
     if len(text) > MAX_CHARACTERS or len(WORD.findall(text)) > MAX_WORDS:
         raise HslibError(
@@ -35,9 +46,13 @@ def explain(
     if not 10 <= samples <= MAX_SAMPLES:
         raise HslibError(f"`samples` must be from 10 to {MAX_SAMPLES:,}, not {samples}.")
     quick = model.quick() if isinstance(model, TextClassifier) else model
+    score: Callable[[list[str]], np.ndarray] = partial(hate_probabilities, quick, language=language)
+    if interpolate and getattr(model, "encoder", None) and interpolation.pays_off(text, samples):
+        score = partial(interpolation.interpolated, score, seed=seed)
+        samples *= interpolation.DRAWS
 
     def both_classes(texts: list[str]) -> np.ndarray:
-        hate = hate_probabilities(quick, texts, language)
+        hate = score(texts)
         return np.column_stack([1 - hate, hate])
 
     lime = LimeTextExplainer(

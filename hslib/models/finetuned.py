@@ -2,7 +2,9 @@
 
 import copy
 import json
+import shutil
 import tempfile
+import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -17,6 +19,7 @@ from pydantic import PositiveFloat, PositiveInt
 from hslib.digests import class_digest, digest, table_digest
 from hslib.features import pretrained
 from hslib.features.devices import device
+from hslib.features.int8 import converted
 from hslib.features.sentences import Encoder, release_encoder
 from hslib.models.base import Candidate, ClassWeight, Grid, Predictor, TextClassifier, Training
 from hslib.paths import cache_dir, replacing
@@ -72,13 +75,14 @@ class FineTuned(TextClassifier):
         return self
 
     def quick(self) -> Self:
-        """On a CPU, a copy with 8-bit weights, made on first use."""
+        """On a CPU, a copy with 8-bit weights, made on first use and deleted with this model."""
         if device() != "cpu" or not self._network.is_bert_like:
             return self
         if getattr(self, "_quick", (None,))[0] is not self.predictor_:
             scratch = tempfile.TemporaryDirectory(dir=cache_dir("fitted"))
             folder = Path(scratch.name) / "fine-tuned"
             self.save(folder)
+            weakref.finalize(scratch, shutil.rmtree, converted(str(folder)), ignore_errors=True)
             encoder, network = Encoder(str(folder), "first", normalise=False), self._network
             twin = copy.copy(self)
             twin.predictor_ = lambda ids: network.hate_probability(encoder.encode_tokens(ids))
