@@ -1,6 +1,7 @@
 """A pretrained encoder with a two-class head, arranged to skip work that changes nothing."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -33,11 +34,12 @@ class TransformerClassifier(nn.Module):
         lengths = torch.tensor([len(post) for post in posts])
         mask = (torch.arange(ids.shape[1]) < lengths[:, None]).to(device)
         vectors = self.tokens(ids.to(device))
-        if not self.is_bert_like:
+        # A GPU does better on one padded batch than on many small unpadded pieces.
+        if device.type != "cpu" or not self.is_bert_like:
             return self.model(inputs_embeds=vectors, attention_mask=mask.long()).logits
         base = self.model.base_model
-        first = _first_positions(base.encoder.layer, base.embeddings(inputs_embeds=vectors), mask)
-        return self.head(first)
+        states = base.embeddings(inputs_embeds=vectors)[mask]
+        return self.head(_first_positions(base.encoder.layer, states, lengths.tolist()))
 
     @property
     def is_bert_like(self) -> bool:
@@ -85,33 +87,25 @@ class _RowsInUse(nn.Module):
         return torch.where(slots[..., None] >= 0, trained, self.table(ids))
 
 
-def _first_positions(layers: Any, embedded: Tensor, mask: Tensor) -> Tensor:
-    """Run BERT's layers on real tokens only, and the last layer on first positions only."""
-    n_posts, width = mask.shape
-    real = mask.flatten().nonzero()[:, 0]
-    states = embedded.flatten(0, 1)[real]
+def _first_positions(layers: Any, states: Tensor, lengths: list[int]) -> Tensor:
+    """Run BERT's layers on posts laid end to end, and the last layer on first positions only."""
 
-    def padded(packed: Tensor, heads: int) -> Tensor:
-        grid = packed.new_zeros(n_posts * width, packed.shape[1]).index_copy_(0, real, packed)
-        return grid.view(n_posts, width, heads, -1).transpose(1, 2)
+    def by_post(packed: Tensor, heads: int, counts: list[int]) -> tuple[Tensor, ...]:
+        return packed.view(1, len(packed), heads, -1).transpose(1, 2).split(counts, dim=2)
 
     for layer in layers:
         attention = layer.attention.self
-        heads = attention.num_attention_heads
-        keys, values = padded(attention.key(states), heads), padded(attention.value(states), heads)
-        is_last = layer is layers[-1]
-        if is_last:
-            states = states[real % width == 0]
-            queries = attention.query(states).view(n_posts, heads, 1, -1)
-        else:
-            queries = padded(attention.query(states), heads)
+        heads, asking = attention.num_attention_heads, lengths
+        keys = by_post(attention.key(states), heads, lengths)
+        values = by_post(attention.value(states), heads, lengths)
+        if layer is layers[-1]:
+            states, asking = states[[0, *accumulate(lengths[:-1])]], [1] * len(lengths)
+        queries = by_post(attention.query(states), heads, asking)
         dropout = attention.dropout.p if layer.training else 0.0
-        context = nn.functional.scaled_dot_product_attention(
-            queries, keys, values, mask[:, None, None, :], dropout
-        )
-        context = context.transpose(1, 2).reshape(-1, states.shape[1])
-        states = layer.attention.output(
-            context if is_last else context.index_select(0, real), states
-        )
+        contexts = [
+            nn.functional.scaled_dot_product_attention(*post, dropout_p=dropout).transpose(1, 2)
+            for post in zip(queries, keys, values, strict=True)
+        ]
+        states = layer.attention.output(torch.cat(contexts, dim=1).view(states.shape), states)
         states = layer.output(layer.intermediate(states), states)
     return states[:, None]
