@@ -31,19 +31,19 @@ def interval(counts: ArrayLike) -> tuple[float, float]:
     Resampling test posts only moves them among the four counts, so that is drawn directly.
     Given several runs, it pools their resamples and so also covers the luck of the seed.
     """
-    low, high = np.quantile(_resampled_f1(counts), [0.025, 0.975])
+    low, high = np.quantile(resampled_f1(counts), [0.025, 0.975])
     return float(low), float(high)
 
 
 def standard_error(counts: ArrayLike) -> float:
     """The bootstrap standard error of macro-F1."""
-    return float(_resampled_f1(counts).std())
+    return float(resampled_f1(counts).std())
 
 
 def mean_interval(test_sets: Iterable[ArrayLike]) -> tuple[float, float]:
     """A 95% interval for the mean macro-F1 of several test sets, each with its runs' counts."""
     random = np.random.RandomState(0)
-    draws = [random.choice(_resampled_f1(counts), RESAMPLES) for counts in test_sets]
+    draws = [random.choice(resampled_f1(counts), RESAMPLES) for counts in test_sets]
     low, high = np.quantile(np.mean(draws, axis=0), [0.025, 0.975])
     return float(low), float(high)
 
@@ -64,7 +64,8 @@ def paired_gaps(
     return np.asarray(np.mean(scores[: len(first)], axis=0) - np.mean(scores[len(first) :], axis=0))
 
 
-def _resampled_f1(counts: ArrayLike) -> np.ndarray:
+def resampled_f1(counts: ArrayLike) -> np.ndarray:
+    """The macro-F1 of each bootstrap resample."""
     random = np.random.RandomState(0)
     runs = np.atleast_2d(np.asarray(counts, int))
     resampled = [random.multinomial(run.sum(), run / run.sum(), RESAMPLES) for run in runs]
