@@ -182,7 +182,7 @@ def explain(
     text: str,
     model: Model = None,
     fast: Fast = False,
-    samples: Annotated[int, typer.Option(help="Altered copies of the text to score.")] = 1000,
+    samples: Annotated[int, typer.Option(help="Altered copies; more are more precise.")] = 1000,
     html: Annotated[Path | None, typer.Option(help="Also write the highlighted text here.")] = None,
 ) -> None:
     """Show which words make a classifier take a text for hate."""
@@ -209,8 +209,8 @@ def build_classifiers() -> None:
     """Rebuild the ready-made classifiers inside the package, from the corpora."""
     from hslib.experiments.shipping import build_ready_made
 
-    for fast in (False, True):
-        typer.echo(f"Wrote {build_ready_made(fast=fast)}")
+    for folder in build_ready_made():
+        typer.echo(f"Wrote {folder}")
 
 
 def _prepare(corpus: str, jobs: "list[Job]", scheduler: str | None) -> None:

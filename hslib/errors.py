@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class HslibError(Exception):
@@ -17,6 +18,14 @@ class NothingToShowError(HslibError):
 
     def __init__(self, message: str = "The stored results hold no such runs.") -> None:
         super().__init__(message)
+
+
+def check_format(path: Path, found: object, readable: int) -> None:
+    if found != readable:
+        raise HslibError(
+            f"{path} has format version {found}, and this hslib reads {readable}. "
+            "Upgrade hslib, or move the file away."
+        )
 
 
 def unknown(kind: str, value: object, choices: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from filelock import FileLock
 
-from hslib.errors import HslibError, NothingToShowError
+from hslib.errors import NothingToShowError, check_format
 from hslib.paths import bundled, outputs_dir, replacing
 
 FORMAT_VERSION = 1
@@ -66,7 +66,7 @@ class Store:
             return pd.DataFrame(columns=list(PREDICTION_TYPES)).astype(PREDICTION_TYPES)
         filters = [(k, "==", str(v) if k == "train_size" else v) for k, v in where.items()]
         rows = pd.read_parquet(self._predictions, filters=filters or None)
-        self._check_version(rows.attrs.get("format_version"), self._predictions)
+        check_format(self._predictions, rows.attrs.get("format_version"), FORMAT_VERSION)
         return rows
 
     def update(
@@ -116,21 +116,13 @@ class Store:
     def _read_csv(self, path: Path, **options: object) -> pd.DataFrame:
         rows = pd.read_csv(path, keep_default_na=False, na_values=[""], **options)
         for version in rows["format_version"].unique() if "format_version" in rows else [None]:
-            self._check_version(version, path)
+            check_format(path, version, FORMAT_VERSION)
         return rows
 
     @staticmethod
     def _write_csv(table: pd.DataFrame, path: Path) -> None:
         with replacing(path) as scratch:
             table.to_csv(scratch, index=False, lineterminator="\n")
-
-    @staticmethod
-    def _check_version(version: object, path: Path) -> None:
-        if version != FORMAT_VERSION:
-            raise HslibError(
-                f"{path} has format version {version}, and this hslib reads {FORMAT_VERSION}. "
-                "Upgrade hslib, or move the file away."
-            )
 
 
 def _typed_results(rows: pd.DataFrame) -> pd.DataFrame:

@@ -72,6 +72,21 @@ def test_a_kill_loses_and_repeats_no_finished_run(
     pd.testing.assert_frame_equal(*(each.drop(columns="cpu_seconds") for each in (remote, local)))
 
 
+def test_workers_share_one_stage_one_and_match_a_local_run(
+    workers, write_profile, tiny_files, tmp_path, monkeypatch
+):
+    tiny = {"like": "mbert", "encoder": str(tiny_files / "bert"), "rates": [3e-3], "epochs": 2}
+    block = {"scenario": "multilingual", "models": ["tiny"], "languages": ["en"], "sizes": [0, 16]}
+    runs = []
+    for place, address in [("shared", workers.scheduler_address), ("local", None)]:
+        monkeypatch.setenv("HSLIB_DATA", str(tmp_path / place))
+        profile = write_profile(block, models={"tiny": tiny}, scheduler=address)
+        runs.append(hslib.Study(profile).run().drop(columns="cpu_seconds"))
+    assert runs[0]["status"].tolist() == ["ok"] * 3
+    assert len(list((tmp_path / "shared").rglob("model.safetensors"))) == 1
+    pd.testing.assert_frame_equal(*runs)
+
+
 def test_worker_without_the_shared_folder_says_so(tmp_path):
     with pytest.raises(hslib.HslibError, match="Set HSLIB_DATA to a shared folder"):
         cluster._runner(tmp_path / "unseen")

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.manifold import TSNE
 
 from hslib import metrics
 from hslib.features import pretrained
@@ -41,16 +40,19 @@ def token_rates(
     return pd.DataFrame(rows, columns=columns)
 
 
+def with_training_labels(posts: pd.DataFrame) -> pd.DataFrame:
+    """The test posts, each with its copies' mean label in training, if any. Case is ignored."""
+    keys = posts["language"] + posts["text"].str.lower()
+    in_training = posts["label"].where(posts["split"] == "train").groupby(keys).transform("mean")
+    return posts.assign(training_label=in_training).query("split == 'test'")
+
+
 def duplicates(posts: pd.DataFrame) -> pd.DataFrame:
-    """Test posts whose lower-cased text also occurs in training, and how often the labels clash."""
+    """How many test posts also occur in training, and how often the labels clash."""
     rows = []
-    for language, own in posts.assign(text=posts["text"].str.lower()).groupby(
-        "language", sort=False
-    ):
-        train, test = own[own["split"] == "train"], own[own["split"] == "test"]
-        train_label = test["text"].map(train.groupby("text")["label"].mean())
-        seen = train_label.notna()
-        clashing = seen & (train_label != test["label"])
+    for language, test in with_training_labels(posts).groupby("language", sort=False):
+        seen = test["training_label"].notna()
+        clashing = seen & (test["training_label"] != test["label"])
         rows.append((language, len(test), seen.sum(), seen.mean(), clashing.sum()))
     columns = ["language", "test_posts", "also_in_training", "share", "with_another_label"]
     return pd.DataFrame(rows, columns=columns)
@@ -73,6 +75,8 @@ def source_only(posts: pd.DataFrame) -> pd.DataFrame:
 
 def embedding_map(posts: pd.DataFrame, encoder: str, per_language: int = 80) -> pd.DataFrame:
     """Two-dimensional t-SNE coordinates of a sample of training posts."""
+    from sklearn.manifold import TSNE
+
     sample = _training_sample(posts, per_language)
     x, y = TSNE(metric="cosine", random_state=0).fit_transform(embed(sample["text"], encoder)).T
     name = find_encoder(encoder).model.split("/")[-1]

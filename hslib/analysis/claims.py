@@ -33,8 +33,8 @@ class Claim:
 
 
 def _grid(results: pd.DataFrame, scenario: str) -> pd.DataFrame:
-    cells = summarise(results[results["variant"] == ""], scenario)
-    return cells.pivot(index=["train_size", "language"], columns="model", values="macro_f1")
+    runs = some(results.query("variant == '' and scenario == @scenario"))
+    return runs.pivot_table("macro_f1", index=["train_size", "language"], columns="model")
 
 
 def _margin(grid: pd.DataFrame, ours: list[str], rivals: list[str]) -> pd.Series:

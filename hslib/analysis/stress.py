@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from hslib.analysis.audit import with_training_labels
 from hslib.analysis.scores import plain, score_groups, some, summarise
 from hslib.store import Store
 
@@ -23,10 +24,8 @@ def case_table(cases: pd.DataFrame) -> pd.DataFrame:
 
 
 def seen_in_training(posts: pd.DataFrame) -> pd.DataFrame:
-    """The ids of the test posts whose lower-cased text is among their language's training posts."""
-    keys = posts["language"] + posts["text"].str.lower()
-    is_seen = keys.isin(set(keys[posts["split"] == "train"])) & (posts["split"] == "test")
-    return posts.loc[is_seen, ["post_id"]]
+    """The ids of the test posts that also occur in training."""
+    return with_training_labels(posts).dropna(subset="training_label")[["post_id"]]
 
 
 def by_functionality(store: Store) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from hslib.models.head import fit_head
 from hslib.models.ridge import Recipe, fit_stage
 from hslib.models.stage import Views
 
+ENCODER = "labse"
 RECIPE = Recipe(ngrams=300_000)
 MEANING_SHARE = 0.7  # of the score; n-grams help on familiar posts, and hardly on others
 ADVERSARIAL_SAY = 3  # what an adversarial post counts for in the network
@@ -24,27 +25,29 @@ THRESHOLDS = np.arange(0.2, 0.7, 0.01).round(2)
 NEARLY = 0.01
 
 
-def build_ready_made(*, fast: bool) -> Path:
+def build_ready_made() -> list[Path]:
+    """The fast classifier is the default one's n-gram stage, alone."""
     posts = shipping_posts()
     train, val = (posts[posts["split"] == split] for split in ("train", "val"))
-    encoder = None if fast else "labse"
-    views, labels = Views.of(train["text"].tolist(), encoder), train["label"].to_numpy()
+    views, labels = Views.of(train["text"].tolist(), ENCODER), train["label"].to_numpy()
     spelling, _ = fit_stage(views.spelling_only(), labels, RECIPE, weights=_say(train))
     spelling = replace(spelling, ngram_weights=spelling.ngram_weights.astype(np.float16))
-    stages: list[AnyStage] = [spelling]
-    if encoder:
-        say = _say(train) * np.where(train["source"].isin(SETS), ADVERSARIAL_SAY, 1)
-        meaning = fit_head(views.vectors, labels, say / say.mean())
-        stages = [meaning.scaled(MEANING_SHARE), spelling.scaled(1 - MEANING_SHARE)]
+    say = _say(train) * np.where(train["source"].isin(SETS), ADVERSARIAL_SAY, 1)
+    meaning = fit_head(views.vectors, labels, say / say.mean())
+    both: list[AnyStage] = [meaning.scaled(MEANING_SHARE), spelling.scaled(1 - MEANING_SHARE)]
+    facts = {"hslib": __version__, "posts": len(train), "hateful": int(labels.sum())}
+    replace(_calibrated(both, ENCODER, val), facts=facts).save(SHIPPED[False])
+    replace(_calibrated([spelling], None, val), facts=facts).save(SHIPPED[True])
+    return list(SHIPPED.values())
+
+
+def _calibrated(stages: list[AnyStage], encoder: str | None, val: pd.DataFrame) -> Classifier:
     held_out = Views.of(val["text"].tolist(), encoder)
     scores = np.sum([stage.scores(held_out) for stage in stages], axis=0)
     classifier = Classifier(tuple(stages), encoder, *platt(scores, val["label"].to_numpy()), 0.5)
     hate = classifier.calibrated(scores)
     quality = np.array([_mean_macro_f1(val, hate > cut) for cut in THRESHOLDS])
-    threshold = THRESHOLDS[quality >= quality.max() - NEARLY][0]
-    facts = {"hslib": __version__, "posts": len(train), "hateful": int(labels.sum())}
-    replace(classifier, threshold=float(threshold), facts=facts).save(SHIPPED[fast])
-    return SHIPPED[fast]
+    return replace(classifier, threshold=float(THRESHOLDS[quality >= quality.max() - NEARLY][0]))
 
 
 def shipping_posts() -> pd.DataFrame:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from filelock import FileLock
@@ -22,6 +22,7 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 T = TypeVar("T")
 
 _saved_seconds = 0.0
+_latest: dict[str, dict[str, Any]] = {}
 _memory: ContextVar[dict[str, dict[str, bytes]] | None] = ContextVar("memory", default=None)
 
 
@@ -44,6 +45,15 @@ def count_as_computed(seconds: float) -> None:
     """Add work that another cache has saved to `cold_clock`."""
     global _saved_seconds
     _saved_seconds += seconds
+
+
+def latest(kind: str, key: str, compute: Callable[[], T]) -> T:
+    """Keep one large value of each kind in memory, as neighbouring jobs tend to need the same."""
+    known: dict[str, T] = _latest.setdefault(kind, {})
+    if key not in known:
+        known.clear()
+        known[key] = compute()
+    return known[key]
 
 
 def cached(

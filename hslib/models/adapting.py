@@ -22,7 +22,7 @@ def adapt(
     encoder: str | None,
     *,
     centre: np.ndarray,
-    unlabelled: Sequence[str] = (),
+    unlabelled: Views | None = None,
     share: float | None = None,
     meaning: bool = True,
     spelling: bool = True,
@@ -44,9 +44,9 @@ def adapt(
         stages, held_out = [*stages, own], held_out + corrections
     classifier = Classifier(tuple(stages), encoder, USUAL_SLOPE, 0.0, 0.5)
     # A labelled post's own score is too good, so its held-out score stands in for it.
-    seen = set(texts)
-    rest = [text for text in unlabelled if text not in seen]
-    scores = np.r_[held_out, classifier.scores(Views.of(rest, encoder)) if rest else []]
+    scores = held_out
+    if unlabelled and (unseen := ~pd.Index(unlabelled.texts).isin(texts)).any():
+        scores = np.r_[held_out, classifier.scores(unlabelled)[unseen]]
     cut = cut_flagging(scores, labels.mean() if share is None else share)
     slope, offset = platt(held_out, labels) if texts else (USUAL_SLOPE, -USUAL_SLOPE * cut)
     classifier = replace(classifier, slope=slope, offset=offset)

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit
 
 from hslib.digests import digest, file_digest
-from hslib.errors import HslibError, UnavailableError
+from hslib.errors import HslibError, UnavailableError, check_format
 from hslib.features.cache import memory_only
 from hslib.features.passages import WHOLE_UP_TO, passages
 from hslib.features.pretrained import revision
@@ -127,11 +127,7 @@ def _revision(encoder: str | None) -> str | None:
 
 
 def _checked(settings: dict[str, Any], path: Path) -> dict[str, Any]:
-    if (version := settings["format_version"]) != FORMAT_VERSION:
-        raise HslibError(
-            f"{path} has format version {version}, and this hslib reads {FORMAT_VERSION}. "
-            "Upgrade hslib."
-        )
+    check_format(path, settings["format_version"], FORMAT_VERSION)
     # A file must not be able to make hslib download a model of its choosing.
     if settings["encoder"] not in (None, "labse", "minilm"):
         raise HslibError(f"{path} needs the encoder {settings['encoder']!r}, which hslib lacks.")

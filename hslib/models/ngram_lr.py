@@ -10,11 +10,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
-from hslib.features.ngrams import BUCKETS, ngram_counts
+from hslib.features.ngrams import common_ngrams, ngram_counts
 from hslib.models.base import Candidate, ClassWeight, Grid, TextClassifier, Training
-
-RARE_BELOW = 2  # posts that an n-gram must occur in, once there are MANY_POSTS
-MANY_POSTS = 500
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -31,8 +28,7 @@ class NgramLogistic(TextClassifier):
     def candidates(self, training: Training) -> Iterator[Candidate]:
         parts = [part for part in (training.others, training.posts) if part is not None]
         counts = sparse.vstack([self.features(part) for part in parts], format="csr")
-        least = RARE_BELOW if counts.shape[0] >= MANY_POSTS else 1
-        columns = np.flatnonzero(np.bincount(counts.indices, minlength=BUCKETS) >= least)
+        columns, _ = common_ngrams(counts)
         tfidf = TfidfTransformer(sublinear_tf=True)
         vectors = tfidf.fit_transform(counts[:, columns])
         labels = training.pooled()["label"]

@@ -5,20 +5,21 @@ One recipe serves every language and every number of labels. Nothing is chosen o
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from hslib.digests import digest, table_digest
 from hslib.errors import HslibError
+from hslib.features.cache import latest
 from hslib.features.sentences import find_encoder
 from hslib.models.adapting import adapt
 from hslib.models.base import Candidate, TextClassifier, Training
-from hslib.models.stage import Stage, Views
+from hslib.models.stage import Views
 from hslib.models.transfer import guessed_share, self_taught, transfer_stage
 
 UNLABELLED_POSTS = 3000
-_latest_transfer: dict[str, Stage] = {}
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -47,20 +48,24 @@ class Recommended(TextClassifier):
         unlabelled = training.unlabelled.sample(frac=1, random_state=0).head(UNLABELLED_POSTS)
         if unlabelled.empty:
             raise HslibError("With no labels in the target language, give `unlabelled` posts.")
-        texts = unlabelled["text"].tolist()
-        views = Views.of(texts, self.encoder)
+        views = self.features(unlabelled)
         centre = views.vectors.mean(axis=0) * self.centring
         start, share = [], None
         if others is not None and (self.transfer or posts.empty):
-            first = replace(self._transferred(others), centre=centre)
-            start = self_taught(first, views) if self.self_teaching else [first]
+            key = digest(table_digest(others), self.fingerprint([]), self.centring)
+            learn = partial(transfer_stage, others, self.encoder, centring=self.centring)
+            first = replace(latest("transfer", key, learn), centre=centre)
+            start = [first]
+            if self.self_teaching:
+                teach = partial(self_taught, first, views)
+                start = latest("self-taught", digest(key, views.texts), teach)
             share = guessed_share(first, views) if posts.empty else None
         self.classifier_, _ = adapt(
             posts,
             start,
             self.encoder,
             centre=centre,
-            unlabelled=texts,
+            unlabelled=views,
             share=share,
             meaning=self.meaning,
             spelling=self.spelling,
@@ -72,10 +77,3 @@ class Recommended(TextClassifier):
 
     def _hate_probability(self, posts: Views) -> np.ndarray:
         return self.classifier_.calibrated(self.classifier_.scores(posts))
-
-    def _transferred(self, others: pd.DataFrame) -> Stage:
-        key = digest(table_digest(others), self.fingerprint([]), self.centring)
-        if key not in _latest_transfer:
-            _latest_transfer.clear()
-            _latest_transfer[key] = transfer_stage(others, self.encoder, centring=self.centring)
-        return _latest_transfer[key]

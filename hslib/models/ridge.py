@@ -6,10 +6,8 @@ import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, cg
 
-from hslib.features.ngrams import BUCKETS
+from hslib.features.ngrams import BUCKETS, common_ngrams
 from hslib.models.stage import Stage, Views, directions, kernel
-
-RARE_BELOW, MANY_POSTS = 2, 500  # with this many posts, an n-gram must occur in that many
 
 
 @dataclass(frozen=True)
@@ -65,18 +63,16 @@ def fit_stage(
 
 
 def _unfitted(posts: Views, recipe: Recipe, centre: np.ndarray) -> Stage:
-    size = len(posts.vectors)
-    posts_with = np.bincount(posts.counts.indices, minlength=BUCKETS)
-    buckets = np.flatnonzero(posts_with >= (RARE_BELOW if size >= MANY_POSTS else 1))
-    buckets = np.sort(buckets[np.argsort(-posts_with[buckets], kind="stable")[: recipe.ngrams]])
-    rarity = 1 + np.log((1 + size) / (1 + posts_with[buckets]))
+    buckets, posts_with = common_ngrams(posts.counts)
+    kept = np.sort(np.argsort(-posts_with, kind="stable")[: recipe.ngrams])
+    rarity = 1 + np.log((1 + len(posts.texts)) / (1 + posts_with[kept]))
     landmarks = _landmarks(directions(posts.vectors - centre), recipe)
     nothing = np.empty(0)
     return Stage(
         centre,
         landmarks,
         nothing,
-        buckets.astype(np.int32),
+        buckets[kept].astype(np.int32),
         rarity.astype(np.float16),
         *[nothing] * 2,
     )

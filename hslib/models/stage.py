@@ -17,6 +17,7 @@ BLOCK = 2048  # posts compared with all landmarks at once
 class Views(NamedTuple):
     """The same posts, seen as meaning and as spelling."""
 
+    texts: list[str]
     vectors: np.ndarray
     counts: sparse.csr_matrix
 
@@ -24,7 +25,7 @@ class Views(NamedTuple):
     def of(cls, texts: list[str], encoder: str | None, *, ngrams: bool = True) -> Self:
         """A view that is not asked for is left empty."""
         vectors = embed(texts, encoder) if encoder else np.empty((len(texts), 0), np.float32)
-        return cls(vectors, ngram_counts(texts if ngrams else [""] * len(texts)))
+        return cls(texts, vectors, ngram_counts(texts if ngrams else [""] * len(texts)))
 
     def spelling_only(self) -> Self:
         return self._replace(vectors=self.vectors[:, :0])

@@ -10,13 +10,13 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from hslib.digests import digest, table_digest
+from hslib.features.cache import latest
 from hslib.features.laser import embed_laser, laser_fingerprint
 from hslib.features.sentences import embed, find_encoder
 from hslib.models.base import Candidate, ClassWeight, Grid, TextClassifier, Training, by_language
 from hslib.models.pooled import Pool, logits
 
 LASER = "laser"
-_latest_pool: dict[str, Pool] = {}
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -58,11 +58,8 @@ class VectorLogistic(TextClassifier):
 
     def _pool(self, others: pd.DataFrame) -> Pool:
         key = digest(table_digest(others), self.fingerprint([]), self.class_weight)
-        if key not in _latest_pool:
-            _latest_pool.clear()
-            labels = others["label"].to_numpy()
-            _latest_pool[key] = Pool(self.features(others), labels, self.class_weight)
-        return _latest_pool[key]
+        labels = others["label"].to_numpy()
+        return latest("pool", key, lambda: Pool(self.features(others), labels, self.class_weight))
 
 
 def _candidate(coefficients: np.ndarray, **settings: float) -> Candidate:
