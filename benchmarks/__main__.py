@@ -5,6 +5,7 @@ import platform
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from importlib import import_module
 from multiprocessing import get_context
 from typing import Any
@@ -17,6 +18,7 @@ from hslib.features.cache import memory_only
 from hslib.paths import outputs_dir, replacing
 
 TASKS = ["embed", "score", "explain", "linear_grid", "frozen_grid", "finetune"]
+CASE = ["task", "peer", "posts", "size"]
 LEAST_SECONDS = 2  # shorter work is repeated, and the median counts
 
 
@@ -39,6 +41,7 @@ def timed(side: Side) -> tuple[Any, float, int]:
     return answer, float(pd.Series(times).median()), peak[0] // 2**20
 
 
+@cache  # cases may share a peer
 def measured(side: Side) -> tuple[Any, float, int]:
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(import_module("benchmarks.__main__").timed, side).result()
@@ -63,15 +66,16 @@ def run_task(name: str, *, large: bool) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--task", action="append", choices=TASKS, help="only this; may be repeated")
-    parser.add_argument("--large", action="store_true", help="add the inputs that take an hour")
+    parser.add_argument("--large", action="store_true", help="add the inputs that take most time")
     options = parser.parse_args()
     path = outputs_dir() / "reference" / "benchmarks.csv"
     for name in options.task or TASKS:
         fresh = run_task(name, large=options.large)
         stored = pd.read_csv(path) if path.exists() else fresh[:0]
+        rows = pd.concat([stored, fresh]).drop_duplicates(CASE, keep="last")
         with replacing(path) as scratch:
-            kept = stored[~stored["task"].isin(fresh["task"])]
-            pd.concat([kept, fresh]).to_csv(scratch, index=False, lineterminator="\n")
+            rows = rows.sort_values(["task", "size"], kind="stable")
+            rows.to_csv(scratch, index=False, lineterminator="\n")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from lime.lime_text import LimeTextExplainer
 
 import hslib
@@ -13,42 +14,53 @@ from benchmarks.task import Case, some_posts
 from hslib.explanations.explanation import WORD
 
 TOP = 5
-Tops = list[set[str]]
+Weights = list[pd.Series]  # by word, for each post
 
 
 def cases(large: bool) -> Iterator[Case]:
     train = some_posts("pt", 1000, "train")
     model = hslib.make_model("labse_lr").fit(train, train["label"])
-    for count, samples in [(3, 500), (1, 5000), *[(10, 5000)] * large]:
+    for count, samples in [(6, 1000), *[(2, 5000)] * large]:
         texts = some_posts("fr pt ar", count, words=8)["text"].tolist()
         stock = partial(peer, model, texts, samples)
         # Three different seeds, so that shared samples cannot flatter the agreement.
-        again = partial(overlaps, stock(2)())
-        mine = partial(ours, model, texts, samples)
-        yield Case("explain", f"{samples} samples", count, mine, {"lime": partial(stock, 1)}, again)
+        again, peers = partial(compared, stock(2)()), {"lime": partial(stock, 1)}
+        for interpolate, name in [(True, "samples"), (False, "samples, all scored")]:
+            mine = partial(ours, model, texts, samples, interpolate)
+            yield Case("explain", f"{samples} {name}", count, mine, peers, again)
 
 
-def ours(model: Any, texts: list[str], samples: int) -> Callable[[], Tops]:
+def ours(model: Any, texts: list[str], samples: int, interpolate: bool) -> Callable[[], Weights]:
     hslib.explain(model, "warm up", samples=10)
-    explain = partial(hslib.explain, model, samples=samples)
-    return lambda: [set(explain(text).weights.abs().nlargest(TOP).index) for text in texts]
+    explain = partial(hslib.explain, model, samples=samples, interpolate=interpolate)
+    return lambda: [explain(text).weights for text in texts]
 
 
-def peer(model: Any, texts: list[str], samples: int, seed: int) -> Callable[[], Tops]:
+def peer(model: Any, texts: list[str], samples: int, seed: int) -> Callable[[], Weights]:
     encoder = stock_encoder()
-    lime = LimeTextExplainer(split_expression=WORD.findall, random_state=seed)
+    lime = LimeTextExplainer(
+        split_expression=WORD.findall, feature_selection="none", random_state=seed
+    )
 
     def both_classes(altered: list[str]) -> np.ndarray:
         hate = model.predictor_(encoder.encode(altered))
         return np.column_stack([1 - hate, hate])
 
     explain = partial(lime.explain_instance, classifier_fn=both_classes, num_samples=samples)
-    return lambda: [{word for word, _ in explain(text).as_list()[:TOP]} for text in texts]
+    return lambda: [pd.Series(dict(explain(text).as_list())) for text in texts]
 
 
-def overlaps(stock_again: Tops, mine: Tops, stock: Tops) -> str:
-    shares = [
-        np.mean([len(a & b) / TOP for a, b in zip(each, stock, strict=True)])
+def compared(stock_again: Weights, mine: Weights, stock: Weights) -> str:
+    (shared, gap), (stock_shared, stock_gap) = (
+        np.mean([_closeness(*pair) for pair in zip(each, stock, strict=True)], axis=0)
         for each in (mine, stock_again)
-    ]
-    return "top five words shared: {:.2f}; between two stock runs: {:.2f}".format(*shares)
+    )
+    return (
+        f"top five words shared: {shared:.2f}, mean gap in weight: {gap:.4f}; "
+        f"between two stock runs: {stock_shared:.2f}, {stock_gap:.4f}"
+    )
+
+
+def _closeness(first: pd.Series, second: pd.Series) -> tuple[float, float]:
+    tops = [set(each.abs().nlargest(TOP).index) for each in (first, second)]
+    return len(tops[0] & tops[1]) / TOP, (first - second).abs().mean()

@@ -11,7 +11,7 @@ from scipy.special import softmax
 from sklearn.metrics import log_loss
 
 import hslib
-from benchmarks.task import Case, some_posts
+from benchmarks.task import Case, Side, some_posts
 from hslib import metrics
 from hslib.features import pretrained
 
@@ -19,29 +19,34 @@ RATE, BATCH, MAX_TOKENS = 3e-5, 16, 128
 
 
 def cases(large: bool) -> Iterator[Case]:
-    for count, held_out in [(128, 32), *[(2000, 500)] * large]:
-        data = some_posts("pt", count, "train"), some_posts("pt", held_out, "val")
-        peers = {
-            "Trainer": partial(peer, *data, False, {}),
-            "Trainer grouped by length": partial(
-                peer, *data, False, {"train_sampling_strategy": "group_by_length"}
-            ),
-            "Trainer padded to 128": partial(peer, *data, "max_length", {}),
-        }
-        compare = partial(quality, data[1]["label"].to_numpy())
-        yield Case("finetune", "Portuguese; 1 epoch", count, partial(ours, *data), peers, compare)
+    data = some_posts("pt", 128, "train"), some_posts("pt", 32, "val"), 0
+    by_length = {"train_sampling_strategy": "group_by_length"}
+    others = {
+        "Trainer grouped by length": partial(peer, *data, False, by_length),
+        "Trainer padded to 128": partial(peer, *data, "max_length", {}),
+    }
+    yield _case("Portuguese; 1 epoch", data, others)
+    for seed in (1, 2, 3) * large:  # enough posts to learn from, and seeds to show the noise
+        data = some_posts("id", 640, "train"), some_posts("id", 300, "val"), seed
+        yield _case(f"Indonesian; 1 epoch; seed {seed}", data, {})
 
 
-def ours(train: pd.DataFrame, val: pd.DataFrame) -> Callable[[], np.ndarray]:
+def _case(name: str, data: tuple[pd.DataFrame, pd.DataFrame, int], others: dict[str, Side]) -> Case:
+    peers = {"Trainer": partial(peer, *data, False, {}), **others}
+    compare = partial(quality, data[1]["label"].to_numpy())
+    return Case("finetune", name, len(data[0]), partial(ours, *data), peers, compare)
+
+
+def ours(train: pd.DataFrame, val: pd.DataFrame, seed: int) -> Callable[[], np.ndarray]:
     _warm_up()
-    model = hslib.make_model("mbert", rates=[RATE], epochs=1, batch_size=BATCH)
+    model = hslib.make_model("mbert", rates=[RATE], epochs=1, batch_size=BATCH, random_state=seed)
     return lambda: model.fit(train, train["label"]).predict_proba(val)[:, 1]
 
 
 def peer(
-    train: pd.DataFrame, val: pd.DataFrame, padding: bool | str, options: dict[str, Any]
+    train: pd.DataFrame, val: pd.DataFrame, seed: int, padding: bool | str, options: dict[str, Any]
 ) -> Callable[[], np.ndarray]:
-    from transformers import Trainer, TrainingArguments
+    from transformers import Trainer, TrainingArguments, set_seed
 
     _warm_up()
     cut = pretrained.load_tokenizer(pretrained.MBERT)
@@ -60,8 +65,10 @@ def peer(
                 num_train_epochs=1,
                 per_device_train_batch_size=BATCH,
                 save_strategy="no",
+                seed=seed,
                 **options,
             )
+            set_seed(seed)  # for the new head
             trainer = Trainer(_stock(), settings, train_dataset=rows(train), processing_class=cut)
             trainer.train()
             return softmax(trainer.predict(rows(val)).predictions, axis=1)[:, 1]

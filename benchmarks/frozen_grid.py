@@ -20,10 +20,10 @@ GRID = list(product([(5, 1e-4), (10, 3e-4), (15, 5e-5)], range(2018, 2023)))
 
 
 def cases(large: bool) -> Iterator[Case]:
-    for count in (16, *[256] * large):
-        posts = hslib.stratified_sample(some_posts("fr", 800, "train"), count, 0)
-        peers = {"encoder at each epoch": partial(peer, posts)}
-        yield Case("frozen_grid", "French; 15 fits", count, partial(ours, posts), peers, gap)
+    # Few posts, since the peer reads each of them 165 times.
+    posts = hslib.stratified_sample(some_posts("fr", 800, "train"), 16, 0)
+    peers = {"encoder at each epoch": partial(peer, posts)}
+    yield Case("frozen_grid", "French; 15 fits", len(posts), partial(ours, posts), peers, gap)
 
 
 def ours(posts: pd.DataFrame) -> Callable[[], np.ndarray]:

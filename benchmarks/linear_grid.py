@@ -23,7 +23,9 @@ def cases(large: bool) -> Iterator[Case]:
     for count in (15_000, *[60_000] * large):
         pool = some_posts("ar en de id it pl es fr", count, "train")
         data = [(hslib.embed(t["text"]), t["label"].to_numpy()) for t in (pool, test, *samples)]
-        peers = {"scikit-learn loop": partial(peer, *data)}
+        peers = {"scikit-learn loop": partial(peer, 1e-4, *data)}
+        if count == 15_000:  # the default tolerance stops short of the optimum
+            peers["scikit-learn loop, tol=1e-6"] = partial(peer, 1e-6, *data)
         yield Case("linear_grid", "pool; 100 fits", count, partial(ours, *data), peers, gaps)
 
 
@@ -36,9 +38,9 @@ def ours(pool: Rows, test: Rows, *samples: Rows) -> Callable[[], list[float]]:
     return work
 
 
-def peer(pool: Rows, test: Rows, *samples: Rows) -> Callable[[], list[float]]:
+def peer(tolerance: float, pool: Rows, test: Rows, *samples: Rows) -> Callable[[], list[float]]:
     def fit(sample: Rows, c: float) -> float:
-        model = LogisticRegression(C=c, class_weight="balanced", max_iter=1000)
+        model = LogisticRegression(C=c, class_weight="balanced", max_iter=1000, tol=tolerance)
         model.fit(np.vstack([pool[0], sample[0]]), np.r_[pool[1], sample[1]])
         return _score(test, model.predict(test[0]))
 
