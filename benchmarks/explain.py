@@ -20,7 +20,7 @@ Weights = list[pd.Series]  # by word, for each post
 def cases(large: bool) -> Iterator[Case]:
     train = some_posts("pt", 1000, "train")
     model = hslib.make_model("labse_lr").fit(train, train["label"])
-    for count, samples in [(6, 1000), *[(2, 5000)] * large]:
+    for count, samples in [(6, 1000), *[(1, 5000)] * large]:
         texts = some_posts("fr pt ar", count, words=8)["text"].tolist()
         stock = partial(peer, model, texts, samples)
         # Three different seeds, so that shared samples cannot flatter the agreement.

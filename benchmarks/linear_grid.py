@@ -20,13 +20,13 @@ def cases(large: bool) -> Iterator[Case]:
     own = hslib.load_posts("pt")
     train, test = own.query("split == 'train'"), own.query("split == 'test'")
     samples = [hslib.stratified_sample(train, *each) for each in product(SIZES, SEEDS)]
-    for count in (15_000, *[60_000] * large):
-        pool = some_posts("ar en de id it pl es fr", count, "train")
-        data = [(hslib.embed(t["text"]), t["label"].to_numpy()) for t in (pool, test, *samples)]
-        peers = {"scikit-learn loop": partial(peer, 1e-4, *data)}
-        if count == 15_000:  # the default tolerance stops short of the optimum
-            peers["scikit-learn loop, tol=1e-6"] = partial(peer, 1e-6, *data)
-        yield Case("linear_grid", "pool; 100 fits", count, partial(ours, *data), peers, gaps)
+    pool = some_posts("ar en de id it pl es fr", 15_000, "train")
+    data = [(hslib.embed(t["text"]), t["label"].to_numpy()) for t in (pool, test, *samples)]
+    peers = {
+        "scikit-learn loop": partial(peer, 1e-4, *data),  # the default stops short of the optimum
+        "scikit-learn loop, tol=1e-6": partial(peer, 1e-6, *data),
+    }
+    yield Case("linear_grid", "pool; 100 fits", len(pool), partial(ours, *data), peers, gaps)
 
 
 def ours(pool: Rows, test: Rows, *samples: Rows) -> Callable[[], list[float]]:

@@ -10,7 +10,7 @@ from hslib.features import ngrams, pretrained
 
 
 def cases(large: bool) -> Iterator[Case]:
-    for count in (1, 320, *[10_000] * large):
+    for count in (1, 320, *[2000] * large):
         texts = some_posts("ar en de id it pl pt es fr", count)["raw_text"].tolist()
         peers = {"transformers pipeline": partial(peer, texts)}
         for task, fast in [("score", False), ("score_fast", True)]:
