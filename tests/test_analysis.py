@@ -6,8 +6,8 @@ import hslib
 from hslib import metrics
 from hslib.analysis import audit, crosslingual
 from hslib.analysis.claims import claims_table
+from hslib.analysis.contents import FIGURES
 from hslib.analysis.plots import style
-from hslib.analysis.report import FIGURES
 from hslib.corpora.practice import NOTICE
 from hslib.experiments.plan import plan
 from hslib.experiments.profile import load_profile

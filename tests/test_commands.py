@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from conftest import ROOT, hslib_command
 
-from hslib.analysis.report import FIGURES, TABLES
+from hslib.analysis.contents import FIGURES, TABLES
 from hslib.corpora.practice import NOTICE
 from hslib.exercises import CORRECT
 

@@ -5,7 +5,7 @@ from conftest import ROOT
 
 # Each part may import only from those before it.
 ORDER = [
-    *("errors", "paths", "digests", "languages", "metrics", "downloads", "store"),
+    *("errors", "inputs", "paths", "digests", "languages", "metrics", "downloads", "store"),
     *("tables", "corpora", "features", "mirror", "models", "experiments", "explanations"),
     *("analysis", "scoring", "exercises", "study", "lessons", "freshness", "cli", "__main__"),
 ]

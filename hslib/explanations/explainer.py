@@ -12,7 +12,7 @@ from hslib.errors import HslibError
 from hslib.explanations import interpolation
 from hslib.explanations.explanation import WORD, Explanation
 from hslib.features.cache import memory_only
-from hslib.features.sentences import checked_texts
+from hslib.inputs import checked_texts
 from hslib.models.base import TextClassifier
 
 SAMPLES = 1000

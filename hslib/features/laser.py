@@ -15,7 +15,7 @@ from hslib.downloads import RemoteFile, fetch
 from hslib.errors import UnavailableError
 from hslib.features.cache import cached_vectors
 from hslib.features.devices import device
-from hslib.features.sentences import checked_texts
+from hslib.inputs import checked_texts
 from hslib.languages import checked_languages
 
 

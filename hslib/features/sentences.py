@@ -16,6 +16,7 @@ from hslib.features import pretrained
 from hslib.features.cache import cached_vectors
 from hslib.features.devices import cpu_workers, device
 from hslib.features.int8 import converted
+from hslib.inputs import checked_texts
 
 VECTOR_FORMAT = 1  # raise it with any change here that alters the vectors
 CPU_BATCH_TOKENS = 320  # small enough to stay in a core's cache
@@ -97,16 +98,6 @@ def embed(texts: Iterable[str], encoder: str | Encoder = "labse") -> np.ndarray:
     label = Path(encoder.model).name
     name = f"{label}-{encoder.fingerprint}"
     return cached_vectors(name, checked_texts(texts), encoder.encode, label=label)
-
-
-def checked_texts(texts: Iterable[str]) -> list[str]:
-    if isinstance(texts, str):
-        raise HslibError("Expected a list of texts, but got one string. Put it in a list.")
-    texts = texts.tolist() if hasattr(texts, "tolist") else list(texts)
-    for position, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise HslibError(f"Item {position} is {text!r}, not text. Drop or fill missing posts.")
-    return texts
 
 
 def length_batches(lengths: list[int], budget: int, *, pad: bool = True) -> Iterator[list[int]]:

@@ -11,7 +11,7 @@ from hslib.features import pretrained
 from hslib.features.cache import cached
 from hslib.features.devices import cpu_workers, device
 from hslib.features.int8 import converted
-from hslib.features.sentences import checked_texts
+from hslib.inputs import checked_texts
 from hslib.languages import LANGUAGES, checked_languages
 
 OPUS_MT = "opus-mt"

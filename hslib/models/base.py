@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from hslib.errors import HslibError
-from hslib.features.sentences import checked_texts
+from hslib.inputs import checked_labels, checked_texts
 from hslib.metrics import confusion, macro_f1
 
 Texts: TypeAlias = Iterable[str] | pd.DataFrame  # a table needs `text`, and may have `language`
@@ -130,13 +130,6 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if y is not None:
             posts["label"] = checked_labels(y, len(posts))
         return posts
-
-
-def checked_labels(labels: ArrayLike, count: int) -> np.ndarray:
-    labels = np.asarray(labels)
-    if labels.shape != (count,) or not np.isin(labels, (0, 1)).all():
-        raise HslibError(f"Expected {count} labels, each 0 (not hate) or 1 (hate).")
-    return labels.astype(int)
 
 
 def by_language(posts: pd.DataFrame, compute: Callable[[list[str], str], Iterable[T]]) -> list[T]:

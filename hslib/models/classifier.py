@@ -16,7 +16,8 @@ from hslib.errors import HslibError, UnavailableError, check_format
 from hslib.features.cache import memory_only
 from hslib.features.passages import WHOLE_UP_TO, passages
 from hslib.features.pretrained import revision
-from hslib.features.sentences import checked_texts, find_encoder
+from hslib.features.sentences import find_encoder
+from hslib.inputs import checked_texts
 from hslib.models.head import HeadStage
 from hslib.models.stage import Stage, Views
 from hslib.paths import PACKAGE, replacing

@@ -8,7 +8,7 @@ import pandas as pd
 
 from hslib.corpora.cleaning import clean
 from hslib.features.cache import memory_only
-from hslib.features.sentences import checked_texts
+from hslib.inputs import checked_texts
 from hslib.languages import LANGUAGES
 from hslib.models.classifier import Classifier, load_classifier
 from hslib.scoring.language import detect_language, language_code

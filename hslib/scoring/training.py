@@ -13,9 +13,8 @@ from hslib.corpora.cleaning import clean
 from hslib.errors import HslibError
 from hslib.features.cache import memory_only
 from hslib.features.passages import WHOLE_UP_TO
-from hslib.features.sentences import checked_texts
+from hslib.inputs import checked_labels, checked_texts
 from hslib.models.adapting import FOLDS, adapt
-from hslib.models.base import checked_labels
 from hslib.models.classifier import FILE, Classifier, load_classifier
 from hslib.scoring.posts import readable_part
 from hslib.tables.labels import HATE, NOT_HATE, label_key, parse_labels
