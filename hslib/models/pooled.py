@@ -9,6 +9,7 @@ import numpy as np
 from scipy import linalg, optimize
 from scipy.special import expit
 from sklearn.utils.class_weight import compute_sample_weight
+from threadpoolctl import ThreadpoolController
 
 from hslib.models.base import ClassWeight
 
@@ -52,6 +53,8 @@ def logits(coefficients: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     return np.asarray(vectors @ coefficients[:-1].astype(vectors.dtype), float) + coefficients[-1]
 
 
+# NumPy and SciPy each bring their own threads, which fight for the cores when calls alternate.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 def _minimise(parts: list[Rows], c: float, start: np.ndarray, curvature: np.ndarray) -> np.ndarray:
     penalty = np.r_[np.full(len(start) - 1, 1 / c), 0.0]
     root = linalg.cholesky(curvature + np.diag(penalty + 1e-9))
