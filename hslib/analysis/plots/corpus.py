@@ -7,7 +7,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from hslib.analysis.plots.style import LABEL_COLOURS, LABEL_NAMES, MARKERS, PALETTE, panels
+from hslib.analysis.plots.style import LABEL_COLOURS, LABEL_NAMES, MARKERS, PALETTE, look, panels
 from hslib.languages import LANGUAGES
 
 
@@ -47,10 +47,9 @@ def token_rates(rates: pd.DataFrame) -> Figure:
     title = f"Tokens per word ({sample:,} training posts per language)"
     figure, [panel] = panels(title, height=3)
     named = rates.assign(language=rates["language"].map(LANGUAGES))
-    palette = PALETTE[: rates["tokeniser"].nunique()]
-    sns.barplot(
-        named, x="language", y="tokens_per_word", hue="tokeniser", palette=palette, ax=panel
-    )
+    colours = {name: look(name)["color"] for name in rates["tokeniser"]}
+    bars = {"hue": "tokeniser", "palette": colours, "saturation": 1}
+    sns.barplot(named, x="language", y="tokens_per_word", ax=panel, **bars)
     panel.set(xlabel="language of the posts", ylabel="tokens per word")
     return figure
 

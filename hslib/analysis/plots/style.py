@@ -65,6 +65,7 @@ def theme() -> dict[Any, Any]:
 
 def look(name: str) -> dict[str, Any]:
     """A model's colour and marker, the same in every figure."""
+    name = f"{name}_lr" if f"{name}_lr" in _MODELS else name  # an encoder looks like its model
     pick = zlib.crc32(name.encode()) % len(PALETTE)
     colour, marker = _MODELS.get(name, (PALETTE[pick], MARKERS[pick]))
     return {"color": colour, "marker": marker}
