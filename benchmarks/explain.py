@@ -12,6 +12,7 @@ import hslib
 from benchmarks.embed import stock_encoder
 from benchmarks.task import Case, some_posts
 from hslib.explanations.explanation import WORD
+from hslib.explanations.trust import overlap
 
 TOP = 5
 Weights = list[pd.Series]  # by word, for each post
@@ -62,5 +63,5 @@ def compared(stock_again: Weights, mine: Weights, stock: Weights) -> str:
 
 
 def _closeness(first: pd.Series, second: pd.Series) -> tuple[float, float]:
-    tops = [set(each.abs().nlargest(TOP).index) for each in (first, second)]
-    return len(tops[0] & tops[1]) / TOP, (first - second).abs().mean()
+    tops = [each.abs().nlargest(TOP).index.tolist() for each in (first, second)]
+    return overlap(*tops, top=TOP), (first - second).abs().mean()

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.manifold import TSNE
 
 from hslib import metrics
+from hslib.corpora.splits import with_training_labels
 from hslib.features import pretrained
 from hslib.features.sentences import embed, find_encoder
 
@@ -40,13 +42,6 @@ def token_rates(
     return pd.DataFrame(rows, columns=columns)
 
 
-def with_training_labels(posts: pd.DataFrame) -> pd.DataFrame:
-    """The test posts, each with its copies' mean label in training, if any. Case is ignored."""
-    keys = posts["language"] + posts["text"].str.lower()
-    in_training = posts["label"].where(posts["split"] == "train").groupby(keys).transform("mean")
-    return posts.assign(training_label=in_training).query("split == 'test'")
-
-
 def duplicates(posts: pd.DataFrame) -> pd.DataFrame:
     """How many test posts also occur in training, and how often the labels clash."""
     rows = []
@@ -75,8 +70,6 @@ def source_only(posts: pd.DataFrame) -> pd.DataFrame:
 
 def embedding_map(posts: pd.DataFrame, encoder: str, per_language: int = 80) -> pd.DataFrame:
     """Two-dimensional t-SNE coordinates of a sample of training posts."""
-    from sklearn.manifold import TSNE
-
     sample = _training_sample(posts, per_language)
     x, y = TSNE(metric="cosine", random_state=0).fit_transform(embed(sample["text"], encoder)).T
     name = find_encoder(encoder).model.split("/")[-1]

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from hslib.analysis.audit import with_training_labels
 from hslib.analysis.scores import plain, score_groups, some, summarise
+from hslib.corpora.splits import with_training_labels
 from hslib.store import Store
 
 CASES = "functional_cases"

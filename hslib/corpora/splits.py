@@ -1,4 +1,7 @@
-"""Stratified splits and samples. Both use NumPy's frozen generator, so they never drift."""
+"""Stratified splits and samples, and the copies that cross a split.
+
+Draws use NumPy's frozen generator, so they never drift.
+"""
 
 import numpy as np
 import pandas as pd
@@ -30,6 +33,13 @@ def stratified_sample(posts: pd.DataFrame, size: int, seed: int) -> pd.DataFrame
         raise HslibError("A stratified sample needs posts of both classes.")
     n_hateful = min(max(round(size * len(hateful) / len(posts)), 1), size - 1)
     return posts.iloc[np.sort(np.r_[normal[: size - n_hateful], hateful[:n_hateful]])]
+
+
+def with_training_labels(posts: pd.DataFrame) -> pd.DataFrame:
+    """The test posts, each with its copies' mean label in training, if any. Case is ignored."""
+    keys = posts["language"] + posts["text"].str.lower()
+    in_training = posts["label"].where(posts["split"] == "train").groupby(keys).transform("mean")
+    return posts.assign(training_label=in_training).query("split == 'test'")
 
 
 def _shuffled_classes(labels: pd.Series, seed: int) -> list[np.ndarray]:

@@ -30,9 +30,10 @@ def build_ready_made() -> list[Path]:
     posts = shipping_posts()
     train, val = (posts[posts["split"] == split] for split in ("train", "val"))
     views, labels = Views.of(train["text"].tolist(), ENCODER), train["label"].to_numpy()
-    spelling, _ = fit_stage(views.spelling_only(), labels, RECIPE, weights=_say(train))
+    weights = _say(train)
+    spelling, _ = fit_stage(views.spelling_only(), labels, RECIPE, weights=weights)
     spelling = replace(spelling, ngram_weights=spelling.ngram_weights.astype(np.float16))
-    say = _say(train) * np.where(train["source"].isin(SETS), ADVERSARIAL_SAY, 1)
+    say = weights * np.where(train["source"].isin(SETS), ADVERSARIAL_SAY, 1)
     meaning = fit_head(views.vectors, labels, say / say.mean())
     both: list[AnyStage] = [meaning.scaled(MEANING_SHARE), spelling.scaled(1 - MEANING_SHARE)]
     facts = {"hslib": __version__, "posts": len(train), "hateful": int(labels.sum())}

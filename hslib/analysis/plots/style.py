@@ -44,6 +44,7 @@ _MODELS = {
     "frozen_mbert": ("#EE7733", "P"),
     "frozen_xlmr": ("#AA4499", "P"),
 }
+_MODELS |= {"labse": _MODELS["labse_lr"], "minilm": _MODELS["minilm_lr"]}  # as tokenisers
 
 
 def theme() -> dict[Any, Any]:
@@ -65,7 +66,6 @@ def theme() -> dict[Any, Any]:
 
 def look(name: str) -> dict[str, Any]:
     """A model's colour and marker, the same in every figure."""
-    name = f"{name}_lr" if f"{name}_lr" in _MODELS else name  # an encoder looks like its model
     pick = zlib.crc32(name.encode()) % len(PALETTE)
     colour, marker = _MODELS.get(name, (PALETTE[pick], MARKERS[pick]))
     return {"color": colour, "marker": marker}
